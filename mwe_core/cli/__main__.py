@@ -1,0 +1,3 @@
+from mwe_core.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,95 @@
+"""Printing. Results go to stdout, and progress and warnings to stderr."""
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+import attrs
+import click
+
+from mwe_core.model.facts import short_id
+
+# Control and direction characters in users' text would act on the terminal.
+_ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_QUIET_SECONDS = 0.5
+
+
+def safe(text: str, indent: int = 0) -> str:
+    """Further lines are indented, so that they cannot pass for another result."""
+    shown = _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return shown.replace("\n", "\n" + " " * indent)
+
+
+def brief(text: str, width: int = 100) -> str:
+    line = " ".join(text.split())
+    return safe(line if len(line) <= width else line[: width - 1] + "…")
+
+
+def dim(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def verb(action: str) -> str:
+    colour = "yellow" if action in ("skipped", "unchanged") else "green"
+    return click.style(action.capitalize(), colour, bold=True)
+
+
+def an_id(fact_id: str) -> str:
+    return click.style(short_id(fact_id), "cyan")
+
+
+def when(at: datetime) -> str:
+    return at.isoformat(" ", "minutes").replace("+00:00", "Z")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def plain(value: Any) -> Any:
+    """One level of an attrs value as a dict."""
+    if not attrs.has(type(value)):
+        raise TypeError(type(value))
+    return attrs.asdict(value, recurse=False)
+
+
+def print_json(value: object) -> None:
+    import orjson
+
+    click.echo(orjson.dumps(value, plain))
+
+
+def fail(name: str, message: str, as_json: bool) -> None:
+    message = message.encode(errors="backslashreplace").decode()
+    if as_json:
+        print_json({"error": name, "message": message})
+    else:
+        click.echo(f"{click.style('Error:', 'red', bold=True)} {safe(message)}", err=True)
+
+
+class Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(f"{click.style('Warning:', 'yellow')} {safe(record.getMessage())}", err=True)
+
+
+@contextmanager
+def progress(doing: str, noun: str) -> Iterator[Callable[[int], None]]:
+    """Reports a count once the work has taken long enough to wonder."""
+    started, on_terminal = time.monotonic(), sys.stderr.isatty()
+
+    def report(count: int) -> None:
+        seconds = time.monotonic() - started
+        if seconds > _QUIET_SECONDS:
+            line = f"{doing}: {counted(count, noun)}, {count / seconds:,.0f} a second"
+            click.echo(f"\r{line}\x1b[K" if on_terminal else line, err=True, nl=not on_terminal)
+
+    try:
+        yield report
+    finally:
+        if on_terminal:
+            click.echo("\r\x1b[K", err=True, nl=False)

@@ -1,0 +1,1 @@
+"""Finding repeats: the metric nominates pairs and the curator decides."""

@@ -1,0 +1,48 @@
+"""The keys that a text is filed under: its two forms, then whatever the metric adds."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from hashlib import blake2b
+from typing import cast
+
+import numpy as np
+
+from mwe_core.model.facts import Fact
+from mwe_core.seams.matching import KeyedMetric, Metric
+from mwe_core.seams.registry import blame
+from mwe_core.seams.store import Keys
+from mwe_core.text.forms import forms_of
+
+CANONICAL, SKELETON = 0, 1
+
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def text_keys(texts: Sequence[str], metric: Metric, scheme: str | None) -> Keys:
+    """`scheme` is None for a metric that gives no keys."""
+    digests: list[bytes] = []
+    for canonical, skeleton in map(forms_of, texts):
+        digests += (_digest(f"c{canonical}"), _digest(f"s{skeleton}"))
+    keys = np.frombuffer(b"".join(digests), "<u8").reshape(-1, 2)
+    if scheme is None:
+        return keys
+    with blame("The metric"):
+        own = np.asarray(cast(KeyedMetric, metric).keys(texts, scheme), np.uint64)
+        return np.concatenate((keys, own), axis=1)
+
+
+def fact_keys(facts: Sequence[Fact], metric: Metric, scheme: str | None) -> Keys:
+    """Salted, so that the facts of other wikis, owners and kinds fall in other buckets."""
+    salts = b"".join([_salt(fact.wiki, fact.owner, fact.kind) for fact in facts])
+    keys = text_keys([fact.text for fact in facts], metric, scheme)
+    salted: Keys = (keys ^ np.frombuffer(salts, "<u8")[:, None]) * _SPREAD
+    return salted
+
+
+@lru_cache(maxsize=256)
+def _salt(*scope: str) -> bytes:
+    return _digest(" ".join(scope))
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=8).digest()

@@ -1,0 +1,85 @@
+"""Records as claims."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from attrs import asdict
+
+from mwe_core.formats.tables import Record
+from mwe_core.model.errors import InvalidInput
+from mwe_core.model.facts import Claim
+
+_ALIASES = {"topic": "topics", "tags": "topics", "created_at": "created"}
+_AUDIENCE = ("wiki", "owner", "allow", "private")
+_YES = ("true", "yes", "y", "1", "x")
+_NO = ("false", "no", "n", "0")
+_UNIX_SECONDS = range(10**8, 10**10)  # Not a year, nor a spreadsheet's count of days.
+
+
+def claims_from(
+    records: Iterable[tuple[int, Record | InvalidInput]], defaults: Claim, text_only: bool
+) -> Iterator[tuple[int, Claim | InvalidInput]]:
+    """A row's own fields win over the defaults, but never over an audience that the caller set."""
+    given = {name: value for name, value in asdict(defaults).items() if value not in (None, False)}
+    del given["text"]
+    fixed = _AUDIENCE if given.keys() & {"allow", "private"} else given.keys() & {*_AUDIENCE}
+    for line, record in records:
+        if isinstance(record, InvalidInput):
+            yield line, record
+            continue
+        try:
+            own = {} if text_only or len(record) == 1 else _fields(record, fixed)
+            fields: dict[str, Any] = given | own | ({"allow": None} if own.get("private") else {})
+            yield line, Claim(str(record["text"]), **fields)
+        except InvalidInput as refusal:
+            yield line, refusal
+
+
+def _fields(record: Record, fixed: Iterable[str]) -> dict[str, Any]:
+    if str(record.get("status")).lower() in ("superseded", "forgotten", "skipped"):
+        raise InvalidInput(f"The row is marked {record['status']}. Only current facts go in.")
+    fields = {}
+    for column, value in record.items():
+        name = _ALIASES.get(column, column)
+        if name in _READERS and name not in fixed and value not in (None, ""):
+            try:
+                fields[name] = _READERS[name](value)
+            except (TypeError, ValueError):
+                raise InvalidInput(
+                    f"The row's {column} cannot be {str(value)[:40]!r}. Fix it or use --text-only."
+                ) from None
+    return fields
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return value.strip()
+
+
+def _items(value: object) -> list[str]:
+    items = value if isinstance(value, list) else re.split("[,;]", _text(value))
+    return [item for item in map(_text, items) if item]
+
+
+def _flag(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in _YES + _NO:
+        raise ValueError
+    return word in _YES
+
+
+def _time(value: object) -> datetime | str:
+    if isinstance(value, int | float) and int(value) in _UNIX_SECONDS:
+        return datetime.fromtimestamp(value, UTC)
+    return _text(value)
+
+
+_READERS = {
+    **dict.fromkeys(("wiki", "page", "kind", "owner"), _text),
+    **dict.fromkeys(("allow", "topics"), _items),
+    **dict.fromkeys(("created", "valid_from", "valid_to"), _time),
+    "private": _flag,
+}

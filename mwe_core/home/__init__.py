@@ -1,0 +1,1 @@
+"""The home's files: settings, pages and the record of what was rendered where."""

@@ -1,0 +1,94 @@
+"""Changing a page's bytes to agree with facts. Every other byte is kept."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from mwe_core.home import markers
+from mwe_core.home.rendered import Placement, digest
+
+REDACTED = "[redacted]"
+
+
+def append(page: bytes, texts: Mapping[str, str]) -> tuple[bytes, dict[str, Placement]]:
+    """Add a line for each text, by fact id. Returns the page and the new placements."""
+    if not texts:
+        return page, {}
+    line_end = markers.line_end_of(page)
+    pieces = [markers.ended(page)]
+    at = len(pieces[0])
+    placements = {}
+    for fact_id, text in texts.items():
+        region = markers.region_bytes(fact_id, text, line_end)
+        placements[fact_id] = Placement(at, at + len(region), digest(text.encode()))
+        pieces += (region, line_end)
+        at += len(region) + len(line_end)
+    return b"".join(pieces), placements
+
+
+def rewrite(
+    page: bytes,
+    wanted: Mapping[str, str | None],
+    recorded: Mapping[str, Placement],
+    expendable: Mapping[str, Collection[str]] | None,
+) -> tuple[bytes, dict[str, Placement]]:
+    """Give each region in `wanted` its text, or cut it for None. Returns all placements.
+
+    A region is changed only if it holds what was rendered or one of its `expendable` texts.
+    Anything else is someone's edit. With `expendable` None, nothing is spared.
+    """
+    line_end = markers.line_end_of(page)
+    placements = dict(recorded)
+    pieces: list[bytes] = []
+    copied = shift = 0
+    absent = dict(wanted)
+    for region in markers.regions(page):
+        fact_id, start, end = region.fact_id, region.start + shift, region.end + shift
+        before = recorded.get(fact_id)
+        absent.pop(fact_id, None)
+        if fact_id not in wanted or _was_edited(region, before, expendable):
+            if before:
+                placements[fact_id] = Placement(start, end, before.digest)
+            continue
+        text = wanted[fact_id]
+        if text is None:
+            new, (cut_start, cut_end) = b"", markers.line_span(page, region)
+            placements.pop(fact_id, None)
+        else:
+            new = markers.region_bytes(fact_id, text, line_end)
+            cut_start, cut_end = region.start, region.end
+            placements[fact_id] = Placement(start, start + len(new), digest(text.encode()))
+        pieces += (page[copied:cut_start], new)
+        copied, shift = cut_end, shift + len(new) - (cut_end - cut_start)
+    page, added = append(
+        b"".join((*pieces, page[copied:])),
+        {fact_id: text for fact_id, text in absent.items() if text is not None},
+    )
+    return page, placements | added
+
+
+def _was_edited(
+    region: markers.Region,
+    before: Placement | None,
+    expendable: Mapping[str, Collection[str]] | None,
+) -> bool:
+    if expendable is None or (before and before.digest == digest(region.body)):
+        return False
+    body = markers.with_line_feeds(region.body)
+    return all(body != text.encode() for text in expendable[region.fact_id])
+
+
+def blot(prose: bytes, texts: Iterable[str]) -> bytes:
+    """Redact these texts wherever they stand in prose, however it was wrapped since."""
+    if not prose.strip():
+        return prose
+    for words in sorted((text.encode().split() for text in texts), key=len, reverse=True):
+        if words and words[0] in prose and words[-1] in prose:
+            prose = re.sub(rb"\s+".join(map(re.escape, words)), REDACTED.encode(), prose)
+    return prose
+
+
+def blot_page(page: bytes, texts: Collection[str]) -> bytes:
+    return b"".join(
+        blot(prose, texts) + (page[region.start : region.end] if region else b"")
+        for _, prose, region in markers.split(page)
+    )

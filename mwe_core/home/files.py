@@ -1,0 +1,99 @@
+"""Durable writes, and locks between processes."""
+
+import errno
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import BufferedWriter
+from pathlib import Path
+
+from mwe_core.model.errors import WikiError
+
+# One name serves a whole folder, since writers hold the lock; a crash leaves at most one behind.
+TEMPORARY = ".mwe.tmp"
+
+_LOCK_WAIT_SECONDS = 300
+_LOCK_POLL_SECONDS = 0.002
+
+
+def replace(path: str, data: bytes) -> None:
+    """Replace a file, all or nothing and durably, keeping its permissions."""
+    folder = os.path.dirname(path)
+    temporary = f"{folder}{os.sep}{TEMPORARY}"
+    try:
+        mode = stat.S_IMODE(os.stat(path).st_mode)
+    except FileNotFoundError:
+        mode = 0o600
+        make_folder(folder)
+    if not mode & stat.S_IWUSR:  # A rename would go round it.
+        raise PermissionError(errno.EACCES, "The file is read-only", path)
+    try:
+        with _create(temporary) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode != 0o600:
+            os.chmod(temporary, mode)
+        os.replace(temporary, path)
+    except OSError:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise
+    _sync_folder(folder)
+
+
+def make_folder(folder: str) -> None:
+    """Create a folder and its parents, private and durably."""
+    if not os.path.isdir(folder):
+        parent = os.path.dirname(folder)
+        make_folder(parent)
+        Path(folder).mkdir(0o700, exist_ok=True)
+        _sync_folder(parent)
+
+
+def private(path: str, flags: int) -> int:
+    """An `opener` for files that only their owner may read."""
+    return os.open(path, flags, 0o600)
+
+
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Exclusive among threads and processes, and released if its holder dies."""
+    from filelock import lock_descriptor
+
+    try:
+        make_folder(os.path.dirname(path))
+        descriptor = private(path, os.O_RDWR | os.O_CREAT)
+    except OSError as error:
+        raise WikiError(
+            f"Cannot write in the home: {error}. Choose another with --home."
+        ) from error
+    try:
+        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+        while not lock_descriptor(descriptor, blocking=False):
+            if time.monotonic() > deadline:
+                raise WikiError(f"Another process has held {path} for minutes. Try again later.")
+            time.sleep(_LOCK_POLL_SECONDS)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _create(path: str) -> BufferedWriter:
+    try:
+        return open(path, "xb", opener=private)
+    except FileExistsError:
+        os.unlink(path)  # Never written through: it might be a link to somewhere else.
+        return _create(path)
+
+
+def _sync_folder(folder: str) -> None:
+    if sys.platform != "win32":  # Windows cannot open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,67 @@
+"""Regions in a page's bytes: `{{f=<id>}}text{{/}}`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_CLOSE = b"{{/}}"
+_OPEN = re.compile(rb"\{\{f=([0-9a-f-]{36})\}\}")
+# No two braces meet inside a body, though its last "{" may touch the closing marker.
+_REGION = re.compile(
+    _OPEN.pattern + rb"((?:[^{}]++|\}(?!\})|\{(?!\{)|\{(?=\{\{/\}\}))*+)" + re.escape(_CLOSE)
+)
+_LINE_END = re.compile(rb"\r\n|\n|\r")
+BOM = b"\xef\xbb\xbf"
+
+
+class Region(NamedTuple):
+    fact_id: str
+    start: int
+    end: int
+    body: bytes
+
+
+def regions(page: bytes) -> list[Region]:
+    return [
+        Region(match[1].decode(), match.start(), match.end(), match[2])
+        for match in _REGION.finditer(page)
+    ]
+
+
+def split(page: bytes) -> Iterator[tuple[int, bytes, Region | None]]:
+    """Each stretch of prose, with its offset and the region after it. The last has none."""
+    at = 0
+    for region in regions(page):
+        yield at, page[at : region.start], region
+        at = region.end
+    yield at, page[at:], None
+
+
+def region_bytes(fact_id: str, text: str, line_end: bytes) -> bytes:
+    return b"{{f=%b}}%b%b" % (fact_id.encode(), text.encode().replace(b"\n", line_end), _CLOSE)
+
+
+def has_marker(prose: bytes) -> bool:
+    return b"{{" in prose or b"}}" in prose
+
+
+def line_end_of(page: bytes) -> bytes:
+    first = _LINE_END.search(page)
+    return first[0] if first else b"\n"
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def ended(page: bytes) -> bytes:
+    """The page with its last line closed, so that another can follow."""
+    closed = page in (b"", BOM) or page.endswith((b"\n", b"\r"))
+    return page if closed else page + line_end_of(page)
+
+
+def line_span(page: bytes, region: Region) -> tuple[int, int]:
+    """The region with its line end, if it has the line to itself."""
+    starts_line = region.start == 0 or page[region.start - 1] in b"\r\n"
+    line_end = _LINE_END.match(page, region.end)
+    return region.start, line_end.end() if starts_line and line_end else region.end

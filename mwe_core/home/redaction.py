@@ -1,0 +1,24 @@
+"""A page as one reader sees it. Whatever is in doubt is hidden."""
+
+from collections.abc import Collection, Mapping
+
+from mwe_core.home import markers
+from mwe_core.home.editing import REDACTED, blot
+from mwe_core.model.facts import Fact
+
+
+def redact(page: bytes, readable: Mapping[str, Fact], loose: Collection[str]) -> str:
+    """`readable` holds the facts to show, by id, and `loose` the texts that lost their markers."""
+    pieces = []
+    for _, prose, region in markers.split(page.removeprefix(markers.BOM)):
+        if markers.has_marker(prose):
+            doubtful = prose.strip()
+            prose = prose.replace(doubtful, REDACTED.encode())
+        else:
+            prose = blot(prose, loose)
+        pieces.append(markers.with_line_feeds(prose).decode(errors="replace"))
+        if region:
+            # The row's text, never the page's: anyone could have typed that id around any text.
+            fact = readable.get(region.fact_id)
+            pieces.append(fact.text if fact else REDACTED)
+    return "".join(pieces)

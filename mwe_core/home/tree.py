@@ -1,0 +1,148 @@
+"""A home's page tree. Whoever changes it holds `lock`, and takes that before the store's."""
+
+import logging
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+
+from mwe_core.home import editing, files, paths
+from mwe_core.home.inbox import Inbox
+from mwe_core.home.rendered import Placement, RenderRecord
+from mwe_core.model import limits
+from mwe_core.model.errors import WikiError
+from mwe_core.model.facts import Fact
+
+_FEW_FACTS = 500
+
+log = logging.getLogger("mwe")
+
+
+class PageTree:
+    def __init__(self, home: Path) -> None:
+        self._wikis = str(home / "wikis")
+        self._lock = str(home / ".mwe" / "pages.lock")
+        self._inboxes: dict[str, Inbox] = {}
+        self.record = RenderRecord(str(home / ".mwe" / "rendered"))
+
+    def lock(self) -> AbstractContextManager[None]:
+        return files.locked(self._lock)
+
+    def folder(self, wiki: str) -> str:
+        return f"{self._wikis}{os.sep}{wiki}"
+
+    def locator(self, wiki: str) -> paths.Locator:
+        return paths.Locator(self.folder(wiki))
+
+    def inbox(self, wiki: str) -> Inbox:
+        return self._inboxes.setdefault(wiki, Inbox(self.folder(wiki)))
+
+    def pages(self, wiki: str) -> list[str]:
+        root = Path(self.folder(wiki))
+        found = (path for path in root.rglob("*.md") if path.is_file() and not path.is_symlink())
+        return sorted(filter(paths.is_page_path, (p.relative_to(root).as_posix() for p in found)))
+
+    def read(self, wiki: str, page: str) -> bytes | None:
+        with _explained("read", wiki, page):
+            try:
+                with open(self._path(wiki, page), "rb", buffering=0) as file:
+                    size = os.fstat(file.fileno()).st_size
+                    limits.require_within(size, limits.PAGE_BYTES, f"The page {page}", "bytes")
+                    data = file.read()
+            except FileNotFoundError:
+                return None
+        if b"\0" in data:  # UTF-16, in which no marker would be seen and no fact hidden.
+            raise WikiError(f"The page {wiki}/{page} is not UTF-8 text. Save it as UTF-8.")
+        return data
+
+    def write(self, wiki: str, page: str, data: bytes) -> None:
+        limits.require_within(len(data), limits.PAGE_BYTES, f"The page {page}", "bytes")
+        self.create(wiki)
+        with _explained("write", wiki, page):
+            files.replace(self._path(wiki, page), data)
+
+    def create(self, wiki: str) -> None:
+        meta = f"{self.folder(wiki)}{os.sep}_meta.md"
+        if not os.path.exists(meta):
+            with _explained("write", wiki, "_meta.md"):
+                files.replace(meta, f'---\nname: "{wiki}"\n---\n'.encode())
+
+    def render(
+        self, wiki: str, page: str, facts: Sequence[Fact], earlier: Sequence[Fact] = ()
+    ) -> None:
+        """Make a page agree with these facts: show those that belong on it and cut the rest.
+
+        `earlier` holds what they were before an edit, so that it is not taken for a hand edit.
+        """
+        wanted = {
+            fact.id: fact.text if fact.status == "active" and fact.page == page else None
+            for fact in facts
+        }
+        old = self.read(wiki, page) or b""
+        texts = {fact_id: text for fact_id, text in wanted.items() if text is not None}
+        if len(texts) == len(wanted) and not _may_hold(old, texts):
+            # The usual capture, which need not parse the page or read its record.
+            new, placements = editing.append(old, texts)
+            self.write(wiki, page, new)
+            with _best_effort(wiki, page):
+                self.record.add(wiki, page, placements)
+            return
+        expendable: dict[str, list[str]] = {}
+        for fact in (*facts, *earlier):
+            expendable.setdefault(fact.id, []).append(fact.text)
+        recorded = self.record.read(wiki, page)
+        self._commit(wiki, page, old, *editing.rewrite(old, wanted, recorded, expendable))
+
+    def wipe(self, wiki: str, page: str, texts: Mapping[str, Collection[str]]) -> bool:
+        """Take these facts off a page, edited or not. Returns whether its prose still has one."""
+        with suppress(OSError):
+            os.unlink(os.path.join(os.path.dirname(self._path(wiki, page)), files.TEMPORARY))
+        old = self.read(wiki, page) or b""
+        recorded = self.record.read(wiki, page)
+        new, placements = editing.rewrite(old, dict.fromkeys(texts), recorded, None)
+        # Still on record with no region to cut: its markers are gone, and its text may not be.
+        loose = [
+            text for fact_id in texts if placements.pop(fact_id, None) for text in texts[fact_id]
+        ]
+        if loose:
+            new, placements = editing.rewrite(editing.blot_page(new, loose), {}, placements, None)
+        if placements != recorded or new != old:
+            self._commit(wiki, page, old, new, placements)
+        return editing.blot_page(new, [text for group in texts.values() for text in group]) != new
+
+    def _commit(
+        self, wiki: str, page: str, old: bytes, new: bytes, placements: Mapping[str, Placement]
+    ) -> None:
+        if new != old:
+            self.write(wiki, page, new)
+        with _best_effort(wiki, page):
+            self.record.replace(wiki, page, placements)
+
+    def _path(self, wiki: str, page: str) -> str:
+        folder = self.folder(wiki)
+        return f"{folder}{os.sep}{paths.resolve(folder, page)}"
+
+
+def _may_hold(page: bytes, fact_ids: Collection[str]) -> bool:
+    if len(fact_ids) > _FEW_FACTS:  # One parse is then quicker than a search for each.
+        return bool(page)
+    return any(fact_id.encode() in page for fact_id in fact_ids)
+
+
+@contextmanager
+def _explained(verb: str, wiki: str, page: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WikiError(
+            f"Cannot {verb} the page {wiki}/{page}: {error.strerror or error}. Check the file "
+            "and the free disk space, then try again."
+        ) from error
+
+
+@contextmanager
+def _best_effort(wiki: str, page: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        log.warning("The offsets of %s/%s were not recorded: %s", wiki, page, error)

@@ -1,0 +1,1 @@
+"""Values, results and errors. Nothing here does input or output."""

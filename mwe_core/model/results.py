@@ -1,0 +1,153 @@
+"""What operations return. `--json` prints these field for field."""
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from mwe_core.model.facts import Entry, Fact
+
+
+@frozen
+class Similar:
+    """An older fact that is close to a new one, and how they differ."""
+
+    fact_id: str
+    similarity: float
+    reason: str
+    text: str
+
+
+@frozen
+class Captured:
+    fact_id: str
+    fact: Fact
+    similar: tuple[Similar, ...] = ()
+    action: str = "captured"
+
+
+@frozen
+class Skipped:
+    """A repeat. `fact_id` names the skipped text in the journal, and `restore` takes it."""
+
+    fact_id: str
+    matched_fact_id: str
+    similarity: float
+    matched_text: str
+    action: str = "skipped"
+
+
+@frozen
+class Superseded:
+    fact_id: str
+    previous_fact_id: str
+    fact: Fact
+    action: str = "superseded"
+
+
+@frozen
+class Changed:
+    """The outcome of an edit, move, share, verify or restore. `action` may be `unchanged`."""
+
+    fact_id: str
+    fact: Fact
+    action: str
+
+
+@frozen
+class Forgotten:
+    """`count` facts changed. After a purge, `unreached` says where the text may remain."""
+
+    count: int
+    fact_ids: tuple[str, ...]
+    unchanged: tuple[str, ...]
+    action: str
+    unreached: tuple[str, ...] = ()
+
+
+@frozen
+class Linked:
+    page: str
+    start: int
+    end: int
+    action: str
+
+
+@frozen
+class Refusal:
+    """A row of an import that did not go in."""
+
+    line: int
+    error: str
+    message: str
+
+
+@frozen
+class Imported:
+    """Counts of rows. `refusals` holds the first thousand refused."""
+
+    captured: int = 0
+    skipped: int = 0
+    refused: int = 0
+    refusals: tuple[Refusal, ...] = ()
+
+
+@frozen
+class Hit:
+    fact: Fact
+    score: float
+
+
+@frozen
+class Logged:
+    """A journal entry with the present text of its fact."""
+
+    entry: Entry
+    text: str | None
+
+
+@frozen
+class Details:
+    """A fact, its history, and the byte offsets of its region if that is on record."""
+
+    fact: Fact
+    history: tuple[Entry, ...]
+    start: int | None = None
+    end: int | None = None
+
+
+@frozen
+class PageName:
+    wiki: str
+    page: str
+
+
+@frozen
+class Page:
+    """A page as one reader sees it, and the facts shown on it."""
+
+    wiki: str
+    page: str
+    text: str
+    facts: tuple[Fact, ...]
+
+
+@frozen
+class Overview:
+    """The home, its settings and what the acting user can see in it."""
+
+    home: str
+    user: str
+    settings: Mapping[str, object]
+    counts: Mapping[str, int]
+    pending_renders: int
+    pairs_to_review: int
+    reindex_needed: str | None
+
+
+@frozen
+class PluginInfo:
+    """An installed plugin: the names that it offers for each seam, or why it is broken."""
+
+    name: str
+    provides: Mapping[str, tuple[str, ...]]
+    error: str | None = None

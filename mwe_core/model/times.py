@@ -1,0 +1,51 @@
+"""Moments. Every one is an aware UTC datetime."""
+
+import re
+from datetime import UTC, date, datetime
+
+from mwe_core.model.errors import InvalidInput
+
+When = datetime | date | str
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def moment(when: When) -> datetime:
+    """Read a time. One without a zone is UTC, and a date alone is its first instant."""
+    try:
+        if isinstance(when, str):
+            when = _parse(when.strip())
+        if not isinstance(when, datetime):
+            when = datetime(when.year, when.month, when.day)
+        return when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)
+    except (ValueError, OverflowError, AttributeError):
+        raise InvalidInput(
+            f"{str(when)[:40]!r} is not a date. Write it like 2031-03-04 or 2031-03-04T09:30Z."
+        ) from None
+
+
+def optional_moment(when: When | None) -> datetime | None:
+    return None if when is None else moment(when)
+
+
+def _parse(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        if len(text) > 64 or not re.search(r"\d{4}", text):
+            raise
+    from dateutil.parser import parse
+
+    def zone(name: str | None, offset: int | None) -> int | None:
+        if name and offset is None:
+            raise ValueError(name)  # "CST" names several zones.
+        return offset
+
+    # Two readings with different defaults differ if a part is missing or could be another.
+    one = parse(text, default=datetime(2000, 1, 1), tzinfos=zone)
+    other = parse(text, default=datetime(2004, 3, 3), tzinfos=zone, dayfirst=not text[:4].isdigit())
+    if one != other:
+        raise InvalidInput(f"{text!r} could be more than one day. Write it as YYYY-MM-DD.")
+    return one

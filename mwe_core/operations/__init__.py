@@ -1,0 +1,1 @@
+"""What mwe does. Each operation takes the engine and the acting user's name."""

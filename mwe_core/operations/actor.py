@@ -1,0 +1,159 @@
+"""The store as one user may see and change it. Every rule of access is here."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from mwe_core.model.errors import AccessDenied, FactNotFound, InvalidInput, WikiError
+from mwe_core.model.facts import Fact, listed
+from mwe_core.model.names import GLOBAL, Wiki, clean_name, name_of
+from mwe_core.seams import FactQuery, Transaction
+
+# One record for each name: its `kind` (user, group or wiki), its wiki's `owner` and
+# `shared_with`, and a user's `groups` or a group's `members`.
+NAMES = "names"
+Account = dict[str, Any]
+
+_ID_ENDING = re.compile(r"[0-9a-f-]{1,36}")
+_ID_LENGTH = 36
+
+
+def user_account(name: str) -> Account:
+    return {"kind": "user", "owner": f"user:{name}", "shared_with": [], "groups": []}
+
+
+class Actor:
+    def __init__(self, transaction: Transaction, user: str) -> None:
+        self.transaction = transaction
+        self.name = user
+        self.principal = f"user:{user}"
+        self._accounts: dict[str, Account | None] = {}
+        account = self.account(user) or user_account(user)
+        if account["kind"] != "user":
+            raise AccessDenied(f"{user!r} names a {account['kind']}. Act as a user, with --as.")
+        groups = (f"group:{name}" for name in account["groups"])
+        self.principals = frozenset((self.principal, GLOBAL, *groups))
+
+    def account(self, name: str) -> Account | None:
+        if name not in self._accounts:
+            self._accounts[name] = self.transaction.record(NAMES, name)
+        return self._accounts[name]
+
+    def save_account(self, name: str, account: Account) -> None:
+        self._accounts[name] = account
+        self.transaction.put_record(NAMES, name, account)
+
+    def principal_named(self, text: str) -> str:
+        """`user:NAME`, `group:NAME` or `global`, from that or from a bare name that exists."""
+        kind, _, name = text.strip().casefold().rpartition(":")
+        if (kind, name) == ("", GLOBAL):
+            return GLOBAL
+        name = clean_name(name)
+        account = self.account(name)
+        held = account["kind"] if account else "user" if kind == "user" or name == self.name else ""
+        if held in ("user", "group") and kind in ("", held):
+            return f"{held}:{name}"
+        if held:
+            raise InvalidInput(f"{name!r} names a {held}. Give user:NAME, group:NAME or global.")
+        # A group that is not there yet could be made by anyone, who would then be a reader.
+        raise InvalidInput(
+            f"Nobody is called {text!r}. Write user:{name} for a user who has not written yet, "
+            f"or make the group with `mwe group add {name} USER...`."
+        )
+
+    def principals_named(self, texts: Sequence[str]) -> tuple[str, ...]:
+        return tuple(sorted({self.principal_named(text) for text in listed(texts)}))
+
+    def revoked(self, texts: Sequence[str], present: Sequence[str]) -> set[str]:
+        """The principals to take off a list. A bare name on it needs no account."""
+        by_name = {name_of(principal): principal for principal in present}
+        return {
+            by_name.get(text.strip().casefold()) or self.principal_named(text)
+            for text in listed(texts)
+        }
+
+    def wiki(self, name: str | None) -> Wiki:
+        """A wiki that the user has access to: by default their own."""
+        name = self.name if name is None else clean_name(name)
+        wiki = self._wiki(name)
+        if wiki is None:
+            raise WikiError(f"There is no wiki {name!r}. Make it with `mwe wiki create {name}`.")
+        if not self.has_access(name):
+            raise AccessDenied(
+                f"{self.name} has no access to the wiki {name!r}. Its owner can run "
+                f"`mwe wiki share {name} {self.principal}`."
+            )
+        return wiki
+
+    def wikis(self) -> list[Wiki]:
+        self._accounts |= self.transaction.records(NAMES)
+        return [self.wiki(name) for name in sorted(self._accounts) if self.has_access(name)]
+
+    def has_access(self, name: str) -> bool:
+        wiki = self._wiki(name)
+        return wiki is not None and not self.principals.isdisjoint((wiki.owner, *wiki.shared_with))
+
+    def _wiki(self, name: str) -> Wiki | None:
+        account = self.account(name) or (user_account(name) if name == self.name else None)
+        return Wiki(name, account["owner"], tuple(account["shared_with"])) if account else None
+
+    def require_voice_for(self, owner: str, wiki: Wiki) -> None:
+        """To write a third party's fact takes access to their wiki too."""
+        if owner == GLOBAL:
+            raise InvalidInput("A fact's owner is a user or a group. Use --allow global instead.")
+        if owner != wiki.owner and not self.has_access(name_of(owner)):
+            raise AccessDenied(
+                f"{self.name} cannot write a fact for {owner} without access to their wiki. "
+                f"They can run `mwe wiki share {name_of(owner)} {self.principal}`."
+            )
+
+    def may_change(self, fact: Fact) -> bool:
+        return fact.owner in self.principals or fact.sender == self.principal
+
+    def require_change(self, fact: Fact) -> None:
+        if not self.may_change(fact):
+            raise AccessDenied(
+                f"Only its owner ({fact.owner}) or its sender may change fact {fact.id}. Ask them, "
+                "or capture a fact of your own."
+            )
+
+    def require_write(self, fact: Fact) -> None:
+        """For a change that puts text on a page."""
+        self.require_change(fact)
+        self.require_voice_for(fact.owner, self.wiki(fact.wiki))
+
+    def require_no_wider(self, fact: Fact, allow: Iterable[str]) -> None:
+        if fact.owner not in self.principals and not fact.readers.issuperset(allow):
+            raise AccessDenied(f"Only its owner ({fact.owner}) may add readers to fact {fact.id}.")
+
+    def query(self, **conditions: Any) -> FactQuery:
+        return FactQuery(readers=self.principals, **conditions)
+
+    def facts(self, **conditions: Any) -> list[Fact]:
+        return self.transaction.facts(self.query(**conditions))
+
+    def find(self, ending: str, unknown: type[FactNotFound] = FactNotFound) -> Fact:
+        """The one readable fact whose id ends so."""
+        ending = ending.strip().lower()
+        found = self.facts(id_ending=ending, limit=2) if _ID_ENDING.fullmatch(ending) else []
+        if len(found) > 1:
+            raise InvalidInput(f"Several ids end in {ending!r}. Give more of the id.")
+        if not found:
+            raise unknown(f"No fact has the id {ending[:_ID_LENGTH]!r}. Find it with `mwe search`.")
+        return found[0]
+
+    def shown(self, facts: Iterable[Fact]) -> list[Fact]:
+        """Readable facts without what else they would give away: a page name or a hidden id."""
+        facts = list(facts)
+        successors = {fact.superseded_by for fact in facts if fact.superseded_by}
+        if successors:
+            readable = self.transaction.locations(self.query(ids=successors))
+            successors -= {fact_id for _, _, fact_id in readable}
+        closed = {wiki for wiki in {fact.wiki for fact in facts} if not self.has_access(wiki)}
+        facts = [evolve(fact, page=None) if fact.wiki in closed else fact for fact in facts]
+        return [
+            evolve(fact, superseded_by=None) if fact.superseded_by in successors else fact
+            for fact in facts
+        ]

@@ -1,0 +1,88 @@
+"""Changes to a fact that write no new text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from mwe_core.model.errors import FactNotFound, InvalidInput, PreviousFactNotFound
+from mwe_core.model.facts import Fact
+from mwe_core.model.results import Changed, Superseded
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.change import Change, changing, reading
+from mwe_core.operations.engine import Engine
+
+
+def move(engine: Engine, user: str, fact_id: str, page: str) -> Changed:
+    with _amending(engine, user, fact_id) as (change, fact):
+        require_active(change, fact)
+        change.require_write(fact)
+        page = engine.tree.locator(fact.wiki).locate(page)
+        if page == fact.page:
+            return Changed(fact.id, fact, "unchanged")
+        return Changed(fact.id, change.update(fact, "moved", {"page": page}), "moved")
+
+
+def share(
+    engine: Engine,
+    user: str,
+    fact_id: str,
+    allow: Sequence[str],
+    revoke: Sequence[str],
+    private: bool,
+) -> Changed:
+    with _amending(engine, user, fact_id) as (change, fact):
+        kept = set() if private else set(fact.allow) - change.revoked(revoke, fact.allow)
+        wanted = tuple(sorted(kept.union(change.principals_named(allow))))
+        change.require_no_wider(fact, wanted)
+        if wanted == fact.allow:
+            return Changed(fact.id, change.shown([fact])[0], "unchanged")
+        shared = change.update(fact, "shared", {"allow": wanted})
+        return Changed(fact.id, change.shown([shared])[0], "shared")
+
+
+def verify(engine: Engine, user: str, fact_id: str) -> Changed:
+    with _amending(engine, user, fact_id) as (change, fact):
+        require_active(change, fact)
+        verified = change.update(fact, "verified", {"verified": change.now})
+        return Changed(fact.id, change.shown([verified])[0], "verified")
+
+
+def supersede_by(
+    engine: Engine, user: str, fact_id: str, successor_id: str, reason: str | None
+) -> Superseded:
+    with _amending(engine, user, fact_id, PreviousFactNotFound) as (change, fact):
+        require_active(change, fact, PreviousFactNotFound)
+        successor = change.find(successor_id)
+        require_active(change, successor)
+        if successor.id == fact.id:
+            raise InvalidInput("A fact cannot supersede itself. Name its correction.")
+        change.supersede(fact, successor.id, reason)
+        return Superseded(successor.id, fact.id, change.shown([successor])[0])
+
+
+def require_active(actor: Actor, fact: Fact, error: type[FactNotFound] = FactNotFound) -> None:
+    """Refuse a retired fact, naming the one that stands in its place if the user may read it."""
+    if fact.status == "active":
+        return
+    current, seen = fact, {fact.id}
+    while (
+        current.superseded_by and current.superseded_by not in seen and current.status != "active"
+    ):
+        seen.add(current.superseded_by)
+        current = next(iter(actor.facts(ids=[current.superseded_by])), current)
+    if current.status == "active":
+        raise error(
+            f"Fact {fact.id} was {fact.status}. The current fact is {current.id}: use that."
+        )
+    raise error(f"Fact {fact.id} was {fact.status}. Bring it back with `mwe restore {fact.id}`.")
+
+
+@contextmanager
+def _amending(
+    engine: Engine, user: str, fact_id: str, unknown: type[FactNotFound] = FactNotFound
+) -> Iterator[tuple[Change, Fact]]:
+    with reading(engine, user) as actor:  # An unknown id must not create a home.
+        fact_id = actor.find(fact_id, unknown).id
+    with changing(engine, user) as change:
+        fact = change.find(fact_id)
+        change.require_change(fact)
+        yield change, fact

@@ -1,0 +1,118 @@
+"""Capture, for one claim or a batch. The steps run from cheap to undo to costly to undo."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from attrs import evolve
+
+from mwe_core.dedup.matcher import Matcher
+from mwe_core.dedup.screening import Finding, Screening
+from mwe_core.model.errors import CaptureVetoed, MweError
+from mwe_core.model.facts import Claim, Fact
+from mwe_core.model.results import Captured, Skipped
+from mwe_core.operations import index_record
+from mwe_core.operations.change import Change, changing, reading
+from mwe_core.operations.drafting import Drafter, placed
+from mwe_core.operations.engine import Engine
+from mwe_core.operations.indexing import Indexed, index
+
+Outcome = Captured | Skipped | MweError
+
+_NOTHING_NEAR = Finding(None)
+
+
+def capture(engine: Engine, user: str, claim: Claim, matcher: Matcher | None) -> Captured | Skipped:
+    (outcome,) = capture_batch(engine, user, [claim], matcher)
+    if isinstance(outcome, MweError):
+        raise outcome
+    return outcome
+
+
+def capture_batch(
+    engine: Engine,
+    user: str,
+    claims: Sequence[Claim],
+    matcher: Matcher | None,
+    also: Callable[[Change], None] | None = None,
+) -> list[Outcome]:
+    """An outcome for each claim. No `matcher` means no dedup; `also` joins the transaction."""
+    # 1 and 2. Validate and locate.
+    drafts: dict[int, Fact] = {}
+    outcomes: dict[int, Outcome] = {}
+    with reading(engine, user) as actor:
+        build = index_record.read(actor.transaction)
+        drafter = Drafter(engine, actor)
+        for at, claim in enumerate(claims):
+            try:
+                drafts[at] = drafter.draft(claim)
+            except MweError as refusal:
+                outcomes[at] = refusal
+    for at, fact in list(drafts.items()):
+        try:
+            engine.registry.veto(fact)
+        except CaptureVetoed as refusal:
+            outcomes[at] = refusal
+            del drafts[at]
+    if drafts:
+        facts = list(drafts.values())
+        # 3. Embed, and work out the keys.
+        indexed = index(engine, build, facts)
+        screening = Screening(facts, indexed.keys, matcher, actor.principals) if matcher else None
+        outcomes.update(
+            zip(drafts, _commit(engine, user, facts, indexed, screening, also), strict=True)
+        )
+    return [outcomes[at] for at in range(len(claims))]
+
+
+def _commit(
+    engine: Engine,
+    user: str,
+    facts: list[Fact],
+    indexed: Indexed,
+    screening: Screening | None,
+    also: Callable[[Change], None] | None,
+) -> list[Captured | Skipped]:
+    while True:
+        # 4. Dedup, outside the write lock, since a curator may be slow.
+        if screening:
+            with engine.store.reading() as transaction:
+                screening.look(transaction)
+            screening.judge()
+        with changing(engine, user) as change:
+            if screening and screening.look(change.transaction):  # Another writer came between.
+                if not screening.quick:
+                    continue
+                screening.judge()
+            # 5. Insert. Leaving the block commits, then appends regions (6) and records them (7).
+            if also:
+                also(change)
+            return insert(engine, change, facts, indexed, screening.findings if screening else {})
+
+
+def insert(
+    engine: Engine,
+    change: Change,
+    facts: Sequence[Fact],
+    indexed: Indexed,
+    findings: Mapping[int, Finding],
+) -> list[Captured | Skipped]:
+    repeats = {at for at, finding in findings.items() if finding.repeats}
+    kept = placed(engine, {at: fact for at, fact in enumerate(facts) if at not in repeats})
+    rows: list[Fact] = []
+    results: list[Captured | Skipped] = []
+    for at, fact in enumerate(facts):
+        match, similar = findings.get(at, _NOTHING_NEAR)
+        if match:
+            rows.append(evolve(fact, status="skipped", superseded_by=match.fact_id))
+            results.append(Skipped(fact.id, match.fact_id, match.similarity, match.text))
+            change.note(
+                "skipped", fact.wiki, fact.id, match.fact_id, match.reason, match.similarity
+            )
+        else:
+            rows.append(kept[at])
+            results.append(Captured(fact.id, kept[at], similar))
+            change.note("captured", fact.wiki, fact.id)
+        for near in similar:
+            change.note("similar", fact.wiki, fact.id, near.fact_id, near.reason, near.similarity)
+    change.add(rows)
+    indexed.write(change.transaction, kept)
+    return results

@@ -1,0 +1,168 @@
+"""One write: its rows and journal entries commit together, and then its pages follow."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from attrs import evolve
+
+from mwe_core.model import times
+from mwe_core.model.errors import MweError, WikiError
+from mwe_core.model.facts import Action, Entry, Fact
+from mwe_core.operations.actor import Actor, user_account
+from mwe_core.operations.engine import Engine
+from mwe_core.seams import FactQuery, JournalQuery, Transaction
+
+PAGE_WRITE_FAILED = "capture_file_write_failed"
+
+_TIMES = ("verified", "valid_to")
+
+log = logging.getLogger("mwe")
+
+
+class Change(Actor):
+    def __init__(self, transaction: Transaction, user: str) -> None:
+        super().__init__(transaction, user)
+        self.now = times.now()
+        self.entries: list[Entry] = []
+        self.added: list[Fact] = []
+        self.updated: dict[str, Fact] = {}
+        self.earlier: dict[str, Fact] = {}
+
+    def note(self, action: Action, wiki: str, *details: Any, **more: Any) -> None:
+        self.entries.append(Entry(self.now, self.principal, action, wiki, *details, **more))
+
+    def add(self, facts: list[Fact]) -> None:
+        self.transaction.add_facts(facts)
+        self.added += facts
+
+    def update(
+        self,
+        fact: Fact,
+        action: Action,
+        values: Mapping[str, Any],
+        reason: str | None = None,
+        other_id: str | None = None,
+        similarity: float | None = None,
+    ) -> Fact:
+        """Set fields, and journal what they were."""
+        before = {name: _as_json(getattr(fact, name)) for name in values}
+        if "text" in values:  # Whoever becomes a reader later is not shown this text.
+            before["readers"] = sorted(fact.readers)
+        kept = None if action == "purged" else before
+        self.note(action, fact.wiki, fact.id, other_id, reason, similarity, kept)
+        self.earlier.setdefault(fact.id, fact)
+        self.updated[fact.id] = changed = evolve(fact, **values)
+        return changed
+
+    def supersede(
+        self,
+        fact: Fact,
+        successor_id: str,
+        reason: str | None = None,
+        decay_reason: str = "contradicted",
+        similarity: float | None = None,
+    ) -> Fact:
+        """The only way in which a fact becomes superseded."""
+        values = {
+            "status": "superseded",
+            "superseded_by": successor_id,
+            "valid_to": min(fact.valid_to or self.now, self.now),
+            "decay_reason": fact.decay_reason or decay_reason,
+        }
+        return self.update(fact, "superseded", values, reason, successor_id, similarity)
+
+    def put_back(self, fact: Fact, reason: str | None = None) -> Fact:
+        """Undo a fact's last retirement."""
+        query = JournalQuery(readers=None, about=[fact.id], actions=[fact.status])
+        entries = [entry for entry in self.transaction.journal(query) if entry.fact_id == fact.id]
+        before = (entries[-1].before if entries else None) or {}
+        values = {
+            name: times.optional_moment(value) if name in _TIMES else value
+            for name, value in ({"status": "active"} | dict(before)).items()
+        }
+        return self.update(fact, "restored", values, reason)
+
+    def flush(self) -> None:
+        if self.updated:
+            self.transaction.update_facts(list(self.updated.values()))
+        if self.entries:
+            if self.account(self.name) is None:
+                self.save_account(self.name, user_account(self.name))
+            self.transaction.add_entries(self.entries)
+
+
+@contextmanager
+def reading(engine: Engine, user: str) -> Iterator[Actor]:
+    with engine.store.reading() as transaction:
+        yield Actor(transaction, user)
+
+
+@contextmanager
+def changing(engine: Engine, user: str) -> Iterator[Change]:
+    """The tree is locked from before the commit, so pages change in the order that rows did."""
+    entries: list[Entry] = []
+    try:
+        with engine.tree.lock():
+            with engine.store.writing() as transaction:
+                change = Change(transaction, user)
+                yield change
+                change.flush()
+            entries += change.entries
+            _render(engine, change, entries)
+    finally:
+        engine.registry.observe(entries)
+
+
+def _render(engine: Engine, change: Change, entries: list[Entry]) -> None:
+    # Pages that gain a new fact come first: nothing is cut until its successor is on a page.
+    pages: dict[tuple[str, str], dict[str, Fact]] = {}
+    for fact in change.added:
+        if fact.status == "active" and fact.page:
+            pages.setdefault((fact.wiki, fact.page), {})[fact.id] = fact
+    owed = {place: list(facts) for place, facts in pages.items()}
+    for fact in change.updated.values():
+        earlier = change.earlier[fact.id]
+        if (fact.text, fact.page, fact.status) != (earlier.text, earlier.page, earlier.status):
+            for page in filter(None, (fact.page, earlier.page)):
+                pages.setdefault((fact.wiki, page), {})[fact.id] = fact
+    for (wiki, page), facts in pages.items():
+        earlier_facts = [change.earlier[id_] for id_ in facts if id_ in change.earlier]
+        try:
+            engine.tree.render(wiki, page, list(facts.values()), earlier_facts)
+        except MweError as error:
+            if (wiki, page) in owed:
+                unrendered = [fact_id for ids in owed.values() for fact_id in ids]
+                outcome = _withdraw(engine, change, unrendered, entries)
+                raise WikiError(f"{error} {outcome}") from error
+            log.warning("%s The change itself is stored.", error)
+        owed.pop((wiki, page), None)
+
+
+def _withdraw(engine: Engine, failed: Change, ids: list[str], entries: list[Entry]) -> str:
+    """Retire new facts whose page could not be written, and put back what they superseded."""
+    with engine.store.writing() as transaction:
+        change = Change(transaction, failed.name)
+        skips = transaction.journal(JournalQuery(readers=None, about=ids, actions=["skipped"]))
+        relied_on = {skip.other_id for skip in skips}
+        for fact in transaction.facts(FactQuery(readers=None, ids=ids, statuses=["active"])):
+            if fact.id not in relied_on:
+                values = {"status": "forgotten", "decay_reason": PAGE_WRITE_FAILED}
+                change.update(fact, "forgotten", values, PAGE_WRITE_FAILED)
+        withdrawn = set(change.updated)
+        for fact in transaction.facts(FactQuery(readers=None, ids=list(failed.updated))):
+            if fact.status == "superseded" and fact.superseded_by in withdrawn:
+                change.put_back(fact, PAGE_WRITE_FAILED)
+        change.flush()
+    entries += change.entries
+    if len(withdrawn) < len(ids):
+        return "A fact that a later repeat relies on stays stored, and waits for its page."
+    return "What was meant for that page was not kept."
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return list(value) if isinstance(value, tuple) else value

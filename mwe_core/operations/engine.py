@@ -1,0 +1,94 @@
+"""The parts that operations work with, each made when it is first needed."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from mwe_core.dedup.matcher import Matcher
+from mwe_core.home import settings
+from mwe_core.home.tree import PageTree
+from mwe_core.model.errors import InvalidInput
+from mwe_core.seams import Curator, Embedder, Metric, Store
+from mwe_core.seams.registry import SEAMS, Registry, name_in
+
+
+class Engine:
+    def __init__(self, home: Path, chosen: Mapping[str, Any], plugins: Iterable[object]) -> None:
+        """`chosen` holds a name, a ready object or None for each seam."""
+        self.home = home
+        self.tree = PageTree(home)
+        self.registry = Registry(plugins)
+        self._given = {
+            seam: part
+            for seam, part in chosen.items()
+            if part is not None and not isinstance(part, str)
+        }
+        self._names = {seam: part for seam, part in chosen.items() if isinstance(part, str)}
+        self._names |= {seam: type(part).__name__ for seam, part in self._given.items()}
+        self.settings = settings.load(home, self._names)
+        self._made: dict[tuple[str, str], Any] = {}
+        self._making = threading.RLock()
+
+    @property
+    def store(self) -> Store:
+        store: Store = self.part("store")
+        return store
+
+    @property
+    def metric(self) -> Metric:
+        metric: Metric = self.part("metric")
+        return metric
+
+    @property
+    def embedder(self) -> Embedder | None:
+        return None if self.settings.parts["embedder"] == "none" else self.part("embedder")
+
+    def part(self, seam: str, spec: str | None = None) -> Any:
+        """The configured part for a seam, or the one that `spec` names."""
+        if spec is None and seam in self._given:
+            return self._given[seam]
+        key = seam, spec or self.settings.parts[seam]
+        if key not in self._made:
+            with self._making:
+                if key not in self._made:
+                    self._made[key] = self.registry.make(*key, self.home, self.settings.options)
+        return self._made[key]
+
+    def matcher(self, threshold: float | None = None, curator: str | None = None) -> Matcher:
+        metric = self.metric
+        if threshold is None:
+            threshold = self.settings.threshold or metric.threshold
+        judge: Curator = self.part("curator", curator)
+        return Matcher(metric, judge, settings.clean_threshold(threshold))
+
+    def configure(self, key: str, value: str | None) -> None:
+        """Save a setting, or remove it for None, and use it from now on."""
+        key = key.lower()
+        settings.check_key(key)
+        typed: object = value
+        if value is None:
+            pass
+        elif key == "threshold":
+            typed = settings.clean_threshold(value)
+        elif key not in SEAMS:
+            typed = settings.option_value(value)
+        elif (key, value) != ("embedder", "none"):
+            self.registry.factory(key, value)
+            if key == "store":
+                self.part(key, value)  # A URL that cannot work is refused before it is saved.
+            elif name_in(value) == value.strip().lower():
+                typed = name_in(value)
+        if isinstance(value, str) and not value.isprintable():
+            raise InvalidInput(f"The value of {key} holds a character that cannot be printed.")
+        with self.tree.lock():
+            settings.save(self.home, key, typed)
+        self.close()
+        self.settings = settings.load(self.home, self._names)
+
+    def close(self) -> None:
+        """Close the store, unless the caller made it."""
+        made, self._made = self._made, {}
+        for (seam, _), part in made.items():
+            if seam == "store":
+                part.close()

@@ -1,0 +1,95 @@
+"""Search and list."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from mwe_core.model import limits, times
+from mwe_core.model.errors import InvalidInput
+from mwe_core.model.facts import Fact, clean_kind, clean_label
+from mwe_core.model.names import clean_name
+from mwe_core.model.results import Hit
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.change import reading
+from mwe_core.operations.engine import Engine
+from mwe_core.text.words import query_terms
+
+KEPT = ("active", "superseded", "forgotten")
+
+
+@frozen
+class Filter:
+    wiki: str | None
+    kind: str | None
+    topic: str | None
+    as_of: times.When | None
+
+    def conditions(self) -> dict[str, Any]:
+        at = times.optional_moment(self.as_of)
+        return {
+            "wiki": None if self.wiki is None else clean_name(self.wiki),
+            "kind": None if self.kind is None else clean_kind(self.kind),
+            "topic": None if self.topic is None else clean_label(self.topic, "A topic").casefold(),
+            "statuses": ("active", "superseded") if at else ("active",),
+            "started_by": at,
+            "unended_at": at or times.now(),
+        }
+
+
+def search(engine: Engine, user: str, text: str, limit: int, where: Filter) -> list[Hit]:
+    limit = checked_limit(limit)
+    limits.require_within(len(text), limits.TEXT_BYTES, "The query", "characters")
+    terms = query_terms(text)
+    limits.require_within(len(terms), limits.QUERY_TERMS, "The query", "words")
+    with reading(engine, user) as actor:
+        query, asked = actor.query(**where.conditions()), limit
+        while True:
+            hits = actor.transaction.search(terms, query, asked)
+            facts = _one_of_each(actor, [hit.fact for hit in hits])
+            if len(facts) >= limit or len(hits) < asked:
+                break
+            asked *= 4
+        scores = {hit.fact.id: hit.score for hit in hits}
+        return [Hit(fact, scores[fact.id]) for fact in actor.shown(facts[:limit])]
+
+
+def list_facts(engine: Engine, user: str, where: Filter, retired: bool) -> list[Fact]:
+    conditions = where.conditions()
+    if retired:
+        if where.as_of is not None:
+            raise InvalidInput("Ask for all facts or for those as of a time, not both.")
+        conditions |= {"statuses": KEPT, "unended_at": None}
+    with reading(engine, user) as actor:
+        facts = actor.facts(**conditions)
+        return actor.shown(facts if retired else _one_of_each(actor, facts))
+
+
+def checked_limit(limit: int) -> int:
+    if limit < 1:
+        raise InvalidInput("The limit must be 1 or more.")
+    return min(limit, 1 << 40)
+
+
+def _one_of_each(actor: Actor, facts: Sequence[Fact]) -> Sequence[Fact]:
+    """A look at the past finds merged duplicates. Keep the survivor, or else one of them."""
+    merged = [fact for fact in facts if fact.decay_reason == "duplicate"]
+    if not merged:
+        return facts
+    successor: dict[str, str] = {}
+    while merged:
+        successor |= {fact.id: fact.superseded_by for fact in merged if fact.superseded_by}
+        further = actor.facts(
+            ids={successor.get(fact.id, fact.id) for fact in merged} - {*successor}
+        )
+        merged = [
+            fact for fact in further if fact.decay_reason == "duplicate" and fact.superseded_by
+        ]
+    chosen: dict[str, tuple[int, str]] = {}
+    for fact in facts:
+        root, steps = fact.id, 0
+        while root in successor and steps <= len(successor):
+            root, steps = successor[root], steps + 1
+        chosen[root] = min(chosen.get(root, (steps, fact.id)), (steps, fact.id))
+    kept = {fact_id for _, fact_id in chosen.values()}
+    return [fact for fact in facts if fact.id in kept]

@@ -1,0 +1,122 @@
+"""Reading pages, links between them, and regions that are still owed to them."""
+
+import re
+from collections.abc import Iterable
+
+from mwe_core.home import markers
+from mwe_core.home.redaction import redact
+from mwe_core.model import times
+from mwe_core.model.errors import InvalidInput, WikiError
+from mwe_core.model.facts import clean_label
+from mwe_core.model.results import Linked, Page, PageName
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.change import changing, reading
+from mwe_core.operations.engine import Engine
+from mwe_core.seams import FactQuery, JournalQuery
+
+_LINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
+_NOT_IN_A_TARGET = re.compile(r"[][{}\x00-\x1f\x85\u2028\u2029]")
+
+
+def read(engine: Engine, user: str, wiki: str | None, page: str) -> Page:
+    with reading(engine, user) as actor:
+        wiki = actor.wiki(wiki).name
+    page = engine.tree.locator(wiki).locate(page)
+    # The file first: every region in it is then of a row that the snapshot can see.
+    data = engine.tree.read(wiki, page)
+    if data is None:
+        raise WikiError(f"The wiki {wiki!r} has no page {page}. See `mwe wiki pages {wiki}`.")
+    with reading(engine, user) as actor:
+        return _as_read_by(engine, actor, wiki, page, data)
+
+
+def list_pages(engine: Engine, user: str, wiki: str | None) -> list[PageName]:
+    with reading(engine, user) as actor:
+        wikis = actor.wikis() if wiki is None else [actor.wiki(wiki)]
+    return [PageName(one.name, page) for one in wikis for page in engine.tree.pages(one.name)]
+
+
+def link(engine: Engine, user: str, wiki: str | None, page: str, target: str) -> Linked:
+    if _NOT_IN_A_TARGET.search(target) or not target.strip():
+        raise InvalidInput("A link's target is some text without braces, brackets or line breaks.")
+    text = f"[[{clean_label(target, 'The target')}]]"
+    wanted = text.encode()
+    with reading(engine, user) as actor:
+        wiki = actor.wiki(wiki).name
+    engine.tree.locator(wiki).locate(page)
+    with changing(engine, user) as change:
+        page = engine.tree.locator(wiki).locate(page)
+        data = engine.tree.read(wiki, page) or b""
+        for start, prose, _ in markers.split(data):  # A link inside a fact may be private.
+            if (at := prose.find(wanted)) >= 0 and not markers.has_marker(prose):
+                return Linked(page, start + at, start + at + len(wanted), "unchanged")
+        data = markers.ended(data)
+        engine.tree.write(wiki, page, data + wanted + markers.line_end_of(data))
+        change.note("linked", wiki, reason=f"{page} to {text}")
+        return Linked(page, len(data), len(data) + len(wanted), "linked")
+
+
+def backlinks(engine: Engine, user: str, target: str, wiki: str | None) -> list[PageName]:
+    found = []
+    names = list_pages(engine, user, wiki)
+    with reading(engine, user) as actor:
+        for name in names:
+            data = engine.tree.read(name.wiki, name.page) or b""
+            if _links_to(data.decode(errors="replace"), target) and _links_to(
+                _as_read_by(engine, actor, name.wiki, name.page, data).text, target
+            ):
+                found.append(name)
+    return found
+
+
+def pending_renders(
+    engine: Engine, locations: Iterable[tuple[str, str, str]]
+) -> dict[tuple[str, str], list[str]]:
+    """Those of these facts that the home has no record of, by wiki and page."""
+    by_page: dict[tuple[str, str], list[str]] = {}
+    for wiki, page, fact_id in locations:
+        by_page.setdefault((wiki, page), []).append(fact_id)
+    pending = {}
+    for place, ids in by_page.items():
+        recorded = engine.tree.record.read(*place)
+        if missing := [fact_id for fact_id in ids if fact_id not in recorded]:
+            pending[place] = missing
+    return pending
+
+
+def render_pending(engine: Engine, user: str) -> None:
+    with engine.tree.lock(), reading(engine, user) as actor:
+        locations = actor.transaction.locations(actor.query(statuses=["active"]))
+        for (wiki, page), ids in pending_renders(engine, locations).items():
+            engine.tree.render(wiki, page, actor.facts(ids=ids))
+
+
+def _as_read_by(engine: Engine, actor: Actor, wiki: str, page: str, data: bytes) -> Page:
+    marked = dict.fromkeys(region.fact_id for region in markers.regions(data))
+    current = actor.facts(ids=marked, statuses=["active"], unended_at=times.now())
+    readable = {fact.id: fact for fact in current}
+    text = redact(data, readable, _loose_texts(engine, actor, wiki, page, marked))
+    return Page(
+        wiki, page, text, tuple(actor.shown(readable[id_] for id_ in marked if id_ in readable))
+    )
+
+
+def _loose_texts(
+    engine: Engine, actor: Actor, wiki: str, page: str, marked: Iterable[str]
+) -> list[str]:
+    """Every text, past or present, of the facts that should have a region here and have none."""
+    transaction = actor.transaction
+    here = transaction.locations(FactQuery(readers=None, wiki=wiki, page=page, statuses=["active"]))
+    ids = {*engine.tree.record.read(wiki, page), *(fact_id for _, _, fact_id in here)} - {*marked}
+    if not ids:
+        return []
+    edits = transaction.journal(JournalQuery(readers=None, about=ids, actions=["edited"]))
+    texts = [fact.text for fact in transaction.facts(FactQuery(readers=None, ids=ids))]
+    return texts + [edit.before["text"] for edit in edits if edit.before]
+
+
+def _links_to(text: str, target: str) -> bool:
+    def page_of(link: str) -> str:
+        return link.strip().casefold().removesuffix(".md")
+
+    return any(page_of(link) == page_of(target) for link in _LINK.findall(text))

@@ -1,0 +1,100 @@
+"""Changes that put a text on a page without dedup: supersede, edit and restore."""
+
+from attrs import evolve
+
+from mwe_core.model.errors import InvalidInput, PreviousFactNotFound
+from mwe_core.model.facts import Claim, Fact, clean_text
+from mwe_core.model.names import name_of
+from mwe_core.model.results import Changed, Superseded
+from mwe_core.operations import index_record
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.amend import require_active
+from mwe_core.operations.capture import insert
+from mwe_core.operations.change import changing, reading
+from mwe_core.operations.drafting import Drafter, placed
+from mwe_core.operations.engine import Engine
+from mwe_core.operations.indexing import index
+
+
+def supersede(
+    engine: Engine, user: str, fact_id: str, claim: Claim, reason: str | None
+) -> Superseded:
+    while True:
+        with reading(engine, user) as actor:
+            old = actor.find(fact_id, PreviousFactNotFound)
+            require_active(actor, old, PreviousFactNotFound)
+            actor.require_write(old)
+            new = Drafter(engine, actor).draft(_inherit(actor, old, claim))
+            actor.require_no_wider(old, new.allow)
+            build = index_record.read(actor.transaction)
+        engine.registry.veto(new)
+        indexed = index(engine, build, [new])
+        with changing(engine, user) as change:
+            if change.facts(ids=[old.id]) == [old]:
+                insert(engine, change, [new], indexed, {})
+                change.supersede(old, new.id, reason)
+                return Superseded(new.id, old.id, change.added[0])
+
+
+def _inherit(actor: Actor, old: Fact, claim: Claim) -> Claim:
+    allow = claim.allow
+    if allow is None and not claim.private:
+        # The new fact has a new sender. The old one must not be left without the correction.
+        still_reads = old.sender == actor.principal or not Actor(
+            actor.transaction, name_of(old.sender)
+        ).principals.isdisjoint((old.owner, *old.allow))
+        allow = old.allow if still_reads else (*old.allow, old.sender)
+    leaves_group = claim.private and old.owner.startswith("group:")
+    return evolve(
+        claim,
+        wiki=old.wiki,
+        page=old.page if claim.page is None else claim.page,
+        kind=old.kind if claim.kind is None else claim.kind,
+        owner=actor.principal if leaves_group else old.owner,
+        allow=allow,
+        topics=old.topics if claim.topics is None else claim.topics,
+    )
+
+
+def edit(engine: Engine, user: str, fact_id: str, text: str, reason: str | None) -> Changed:
+    text = clean_text(text)
+    while True:
+        with reading(engine, user) as actor:
+            old = actor.find(fact_id)
+            require_active(actor, old)
+            actor.require_write(old)
+            build = index_record.read(actor.transaction)
+        if text == old.text:
+            return Changed(old.id, old, "unchanged")
+        new = evolve(old, text=text)
+        engine.registry.veto(new)
+        indexed = index(engine, build, [new])
+        with changing(engine, user) as change:
+            if change.facts(ids=[old.id]) == [old]:
+                change.update(old, "edited", {"text": text}, reason)
+                indexed.write(change.transaction, {0: new})
+                return Changed(new.id, new, "edited")
+
+
+def restore(engine: Engine, user: str, fact_id: str) -> Changed:
+    while True:
+        with reading(engine, user) as actor:
+            old = actor.find(fact_id)
+            actor.require_write(old)
+            build = index_record.read(actor.transaction)
+        if old.status == "active":
+            return Changed(old.id, old, "unchanged")
+        if not old.text:
+            raise InvalidInput(f"Fact {old.id} was purged, and its text is gone. Capture it anew.")
+        indexed = index(engine, build, [old])
+        with changing(engine, user) as change:
+            if change.facts(ids=[old.id]) != [old]:
+                continue
+            page = placed(engine, {0: old})[0].page
+            if old.status == "skipped":
+                values = {"status": "active", "superseded_by": None, "page": page}
+                new = change.update(old, "restored", values)
+            else:
+                new = change.put_back(old)
+            indexed.write(change.transaction, {0: new})
+            return Changed(new.id, change.shown([new])[0], "restored")

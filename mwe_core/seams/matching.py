@@ -1,0 +1,70 @@
+"""The metric, curator and embedder seams.
+
+A metric or curator may set `quick = True` to say that it takes microseconds and waits for
+nothing. Only then is it ever called while a write lock is held.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from attrs import frozen
+
+from mwe_core.seams.store import Keys
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+
+class Metric(Protocol):
+    """Scores two texts. With no more than this, a write scans the facts in its scope."""
+
+    @property
+    def threshold(self) -> float:
+        """The default score from which a pair is nominated."""
+
+    def score(self, a: str, b: str) -> float:
+        """From 0 to 1, the same in either order, and 1 for equal texts."""
+
+
+class KeyedMetric(Metric, Protocol):
+    """A metric whose close texts share a key, so that a write needs no scan."""
+
+    @property
+    def lowest_keyed_threshold(self) -> float:
+        """Under this threshold the keys would miss pairs, and a write scans."""
+
+    def key_scheme(self) -> str:
+        """All that keys depend on. The store keeps it until the next reindex."""
+
+    def keys(self, texts: Sequence[str], scheme: str) -> Keys:
+        """A row of keys for each text. Raises `ReindexNeeded` for a scheme it cannot follow."""
+
+
+@frozen
+class Pair:
+    """A nominated pair. Its score may be under the threshold if the texts share a form."""
+
+    older: str
+    newer: str
+    similarity: float
+    threshold: float
+
+
+@frozen
+class Verdict:
+    duplicate: bool
+    reason: str
+
+
+class Curator(Protocol):
+    def judge(self, pairs: Sequence[Pair]) -> Sequence[Verdict]:
+        """One verdict for each pair, in order. A distinct pair's reason names the difference."""
+
+
+class Embedder(Protocol):
+    @property
+    def model(self) -> str:
+        """Names the vector space. Vectors of two models are never mixed."""
+
+    def embed(self, texts: Sequence[str]) -> "ArrayLike":
+        """One vector for each text, in order."""

@@ -1,0 +1,128 @@
+"""The store seam: facts, their indexes, the journal and small named records."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+from attrs import frozen
+
+from mwe_core.model.facts import Entry, Fact
+from mwe_core.model.results import Hit
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Keys: TypeAlias = "NDArray[np.uint64]"
+Vectors: TypeAlias = "NDArray[np.float32]"
+
+
+@frozen(kw_only=True)
+class FactQuery:
+    """The facts that meet every condition that is not None."""
+
+    readers: Collection[str] | None
+    """One of these principals is a reader. It has no default, so that none is left out by
+    mistake: None is for the engine's own bookkeeping."""
+    ids: Collection[str] | None = None
+    id_ending: str | None = None
+    statuses: Collection[str] | None = None
+    wiki: str | None = None
+    page: str | None = None
+    owner: str | None = None
+    kind: str | None = None
+    topic: str | None = None
+    started_by: datetime | None = None
+    """`valid_from` is at or before this."""
+    unended_at: datetime | None = None
+    """`valid_to` is None or after this."""
+    after: str | None = None
+    """Added later than the fact with this id."""
+    limit: int | None = None
+
+
+@frozen(kw_only=True)
+class JournalQuery:
+    """The entries that meet every condition that is not None."""
+
+    readers: Collection[str] | None
+    """Every fact that the entry names has one of these principals as a reader."""
+    wikis: Collection[str] | None = None
+    """An entry that names no fact is of one of these wikis."""
+    about: Collection[str] | None = None
+    """`fact_id` or `other_id` is one of these."""
+    actions: Collection[str] | None = None
+    limit: int | None = None
+    """Only this many, the newest."""
+
+
+class Transaction(Protocol):
+    """One consistent view of the store. Results come oldest first."""
+
+    def revision(self) -> int:
+        """A number that grows with every journal entry."""
+
+    def facts(self, query: FactQuery) -> list[Fact]: ...
+
+    def count(self, query: FactQuery) -> int: ...
+
+    def locations(self, query: FactQuery) -> list[tuple[str, str, str]]:
+        """The wiki, page and id of each fact, for callers that need no more of a great many."""
+
+    def add_facts(self, facts: Sequence[Fact]) -> None: ...
+
+    def update_facts(self, facts: Sequence[Fact]) -> None: ...
+
+    def search(self, terms: Sequence[str], query: FactQuery, limit: int) -> list[Hit]:
+        """The best facts whose `index_terms` hold any of the terms, best first.
+
+        Neither rank nor score may depend on a fact outside the query: use `mwe_core.text.bm25`.
+        """
+
+    def add_keys(self, ids: Sequence[str], keys: Keys) -> None:
+        """File each fact under its row of keys. Filing it twice under one key is harmless."""
+
+    def buckets(self, keys: Keys, query: FactQuery, depth: int | None) -> Mapping[int, list[Fact]]:
+        """For each key that has any, the facts filed under it that meet the query.
+
+        Only the `depth` newest of a bucket need be looked at. Keys are evenly spread and every
+        candidate is checked, so a store may keep fewer than their 64 bits.
+        """
+
+    def put_vectors(self, ids: Sequence[str], vectors: Vectors) -> None:
+        """Set each fact's vector, which has length 1."""
+
+    def clear_index(self) -> None:
+        """Drop all keys and vectors."""
+
+    def add_entries(self, entries: Sequence[Entry]) -> None: ...
+
+    def journal(self, query: JournalQuery) -> list[Entry]: ...
+
+    def erase(self, ids: Collection[str]) -> None:
+        """Drop these facts' keys and vectors, the `reason` of every entry that names one, and
+        the `before` of their own entries."""
+
+    def record(self, space: str, key: str) -> Any | None:
+        """The JSON value kept under a key."""
+
+    def records(self, space: str) -> Mapping[str, Any]: ...
+
+    def put_record(self, space: str, key: str, value: Any | None) -> None:
+        """Keep a JSON value under a key. None removes it."""
+
+
+class Store(Protocol):
+    """Safe to share between threads. Its failures are raised as `StoreError`."""
+
+    def reading(self) -> AbstractContextManager[Transaction]:
+        """A snapshot that waits for no writer and creates nothing."""
+
+    def writing(self) -> AbstractContextManager[Transaction]:
+        """The only writer, in any process. Durable on leaving; undone by an exception."""
+
+    def scrub(self) -> Sequence[str]:
+        """Wipe what was erased from indexes, logs and free space. Say what is out of reach."""
+
+    def close(self) -> None: ...

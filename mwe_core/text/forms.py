@@ -1,0 +1,45 @@
+"""Two coarse forms of a text. Texts that share one are nominated whatever their score.
+
+They only nominate, so they may lump together texts that a curator then tells apart.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from mwe_core.text.lexicon import ARTICLES, NEGATED_VERBS, NEGATIONS, NUMBER_WORDS
+from mwe_core.text.words import folded_words, is_unspaced, stem
+
+# Recorded with the index. Raise it when any text's forms change.
+VERSION = 1
+
+_ARTICLES = frozenset().union(*ARTICLES.values())
+_LEFT_OUT = NEGATIONS | NUMBER_WORDS | {"t", "do", "does", "did"}
+_DIGITS = re.compile(r"\d+(?:st$|nd$|rd$|th$)?")
+_LONGEST_CACHED = 32
+
+
+class Forms(NamedTuple):
+    canonical: str
+    """Without case, accents, spacing, punctuation or articles."""
+    skeleton: str
+    """That, stemmed and without numbers or negations: what a correction shares with its fact."""
+
+
+def forms_of(text: str) -> Forms:
+    words = [word for word in folded_words(text) if word not in _ARTICLES]
+    if not words:
+        bare = "".join(text.casefold().split()).rstrip(".!")
+        return Forms(bare, bare)
+    bones = [(_cached_bone if len(word) < _LONGEST_CACHED else _bone)(word) for word in words]
+    return Forms("".join(words), "".join(bones))
+
+
+def _bone(word: str) -> str:
+    if is_unspaced(word):
+        return "".join(character for character in word if character not in _LEFT_OUT)
+    word = NEGATED_VERBS.get(word, word)
+    return "" if word in _LEFT_OUT else stem(_DIGITS.sub("", word))
+
+
+_cached_bone = lru_cache(maxsize=1 << 17)(_bone)

@@ -1,0 +1,77 @@
+"""Walks two texts side by side, and names the differences that are not harmless."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from mwe_careful.harmless import ANY_ARTICLE, Text, is_droppable_article, same_word
+from mwe_core.seams import Pair, Verdict
+
+_LONG_TEXT = 2000
+_DIFFED_TOKENS = 200  # The diff is quadratic, and a reason shows only its start.
+_SHOWN_CHANGES = 3
+_SHOWN_CHARACTERS = 40
+
+
+class Careful:
+    quick = True
+
+    def __init__(self) -> None:
+        self._short_texts = lru_cache(maxsize=1024)(Text)
+        self._long_texts = lru_cache(maxsize=4)(Text)
+
+    def judge(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        return [
+            Verdict(True, "identical")
+            if pair.older == pair.newer
+            else _compare(self._text(pair.older), self._text(pair.newer))
+            for pair in pairs
+        ]
+
+    def _text(self, text: str) -> Text:
+        return (self._short_texts if len(text) < _LONG_TEXT else self._long_texts)(text)
+
+
+def _compare(older: Text, newer: Text) -> Verdict:
+    old, new = older.tokens, newer.tokens
+    at = new_at = 0
+    while at < len(old) and new_at < len(new):
+        if old[at] == new[new_at] or same_word(older, at, newer, new_at):
+            at, new_at = at + 1, new_at + 1
+        elif old[at].lower() in ANY_ARTICLE and new[new_at].lower() in ANY_ARTICLE:
+            break  # "A key" is not "the key".
+        elif is_droppable_article(older, at):
+            at += 1
+        elif is_droppable_article(newer, new_at):
+            new_at += 1
+        else:
+            break
+    if at == len(old) and new_at == len(new):
+        return Verdict(True, "the same words")
+    return Verdict(False, _describe(old[at:], new[new_at:]))
+
+
+def _describe(old: list[str], new: list[str]) -> str:
+    """Name the changes between two lists of tokens that differ from their start."""
+    while old and new and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    if min(len(old), len(new)) <= 1:
+        return _change(old, new)
+    old, new = old[:_DIFFED_TOKENS], new[:_DIFFED_TOKENS]
+    changes = [
+        _change(old[start:end], new[new_start:new_end])
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
+        if tag != "equal"
+    ]
+    return ", ".join(changes[:_SHOWN_CHANGES]) + (", …" if changes[_SHOWN_CHANGES:] else "")
+
+
+def _change(old: list[str], new: list[str]) -> str:
+    if old and new:
+        return f"{_shown(old)} -> {_shown(new)}"
+    return f"dropped {_shown(old)}" if old else f"added {_shown(new)}"
+
+
+def _shown(tokens: list[str]) -> str:
+    text = " ".join(tokens)
+    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"

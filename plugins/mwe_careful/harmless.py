@@ -1,0 +1,116 @@
+"""The allow-list: changes of case, dropped articles and slips that leave the meaning alone."""
+
+from functools import cached_property
+
+import regex
+
+from mwe_careful.language import knows, language_of
+from mwe_careful.tokens import is_number, tokens_of
+from mwe_core.text import ARTICLES, STOP_WORDS
+
+ANY_ARTICLE = frozenset().union(*ARTICLES.values())
+
+_LONGEST_ACRONYM = 5
+_SHORTEST_SLIP = 6
+_PROSE_WORD = regex.compile(r"[\p{L}\p{M}]++(?:['-][\p{L}\p{M}]++)*+|\p{L}\d++").fullmatch
+_UNIT = regex.compile(
+    r"\p{L}{1,2}|[pnuμmcdhkgte]?i?(?:b|hz|pa|wh|ah|ev|va|sv|gy|bq|bits?|bps|mol|cal|ohms?)"
+).fullmatch
+_NOT_UNITS = frozenset(
+    {"am", "pm", "st", "nd", "rd", "th", "is", "in", "on", "at", "of", "to", "or", "by", "if"}
+)
+# "A few" is not "few", nor "the next week" "next week".
+_CHANGED_BY_ARTICLE = frozenset(
+    {"few", "little", "lot", "bit", "couple", "number", "while", "most", "least", "next", "last"}
+    | {"only", "other", "same", "very", "just"}
+)
+_NAMED_BY_LETTER = frozenset(
+    {"vitamin", "plan", "type", "grade", "class", "option", "group", "team", "block", "gate"}
+    | {"room", "section", "part", "phase", "series", "hepatitis", "column", "appendix", "model"}
+    | {"building", "wing", "zone", "row", "platform", "size", "variant", "exhibit", "letter"}
+    | {"key", "side", "line", "server", "node", "version", "step", "tier", "level", "shift"}
+)
+
+
+class Text:
+    """A text's tokens, and what else about it a rule may ask."""
+
+    def __init__(self, text: str) -> None:
+        self.tokens = tokens_of(text)
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of(self.tokens)
+
+    @cached_property
+    def shouts(self) -> bool:
+        """Typed in capitals or with caps lock on, so that a capital means nothing."""
+        return not any(token[1:] != token[1:].upper() for token in self.tokens)
+
+    def token(self, at: int) -> str:
+        return self.tokens[at] if 0 <= at < len(self.tokens) else ""
+
+
+def same_word(one: Text, at: int, other: Text, other_at: int) -> bool:
+    """Whether two unequal tokens are one word, in another case or with a slip."""
+    word, other_word = one.token(at), other.token(other_at)
+    if not (_PROSE_WORD(word) and _PROSE_WORD(other_word)):
+        return False
+    # Not casefold(), which makes "Maße" and "Masse" one word.
+    if (
+        word.lower() == other_word.lower()
+        or word.upper() == other_word
+        or word == other_word.upper()
+    ):
+        return not (_case_matters(one, at) or _case_matters(other, other_at))
+    if not (word.islower() and other_word.islower() and _one_slip_apart(word, other_word)):
+        return False
+    language = one.language or other.language
+    return language is not None and knows(language, word) != knows(language, other_word)
+
+
+def is_droppable_article(text: Text, at: int) -> bool:
+    word, previous, following = text.token(at), text.token(at - 1), text.token(at + 1)
+    article = word.lower()
+    if article not in ANY_ARTICLE or not following[:1].isalpha():
+        return False
+    if at > 0 and word != article and not text.shouts:
+        return False  # Part of a name: "vitamin A", "The Hague".
+    if following.lower() in _CHANGED_BY_ARTICLE or following.lower() in STOP_WORDS:
+        return False
+    if article in ("a", "an") and (
+        is_number(previous) or is_number(following) or previous.lower() in _NAMED_BY_LETTER
+    ):
+        return False
+    return article == "the" or article in ARTICLES.get(text.language or "", ())
+
+
+def _case_matters(text: Text, at: int) -> bool:
+    word = text.token(at)
+    lowered = word.lower()
+    if is_number(text.token(at - 1)):
+        if lowered in ("am", "pm"):
+            return False
+        if _UNIT(lowered) and lowered not in _NOT_UNITS:
+            return True
+    if text.shouts or lowered in ("a", "i"):
+        return False
+    if len(word) == 1:
+        return at > 0
+    for part in regex.split("['-]", word):
+        if part.isupper():
+            if 1 < sum(map(str.isalpha, part)) <= _LONGEST_ACRONYM:
+                return True
+        elif part[1:] != part[1:].lower():
+            return True  # A capital inside a word makes it a unit or an identifier.
+    return False
+
+
+def _one_slip_apart(word: str, other: str) -> bool:
+    short, long = sorted((word, other), key=len)
+    if len(long) < _SHORTEST_SLIP or not long.isalpha():
+        return False
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
+    if len(short) == len(long):
+        return short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    return at > 0 and long[at] == long[at - 1] and short[at:] == long[at + 1 :]

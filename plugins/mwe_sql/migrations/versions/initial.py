@@ -1,0 +1,75 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    def row_key(name: str) -> sa.Column[int]:
+        number = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+        return sa.Column(name, number, primary_key=True, autoincrement=False)
+
+    def required(kind: type, *names: str) -> list[sa.Column[object]]:
+        return [sa.Column(name, kind, nullable=False) for name in names]
+
+    bytewise = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+    op.create_table(
+        "facts",
+        row_key("seq"),
+        *required(sa.BigInteger, "audience"),
+        *required(sa.Text, "status"),
+        *required(sa.BigInteger, "valid_from"),
+        sa.Column("valid_to", sa.BigInteger),
+        *required(sa.Integer, "term_count"),
+        sa.Column("reversed_id", bytewise, nullable=False),
+        *required(sa.Text, "wiki"),
+        sa.Column("page", sa.Text),
+        *required(sa.Text, "kind", "owner", "sender", "allow", "topics"),
+        *required(sa.BigInteger, "created"),
+        sa.Column("verified", sa.BigInteger),
+        sa.Column("superseded_by", sa.Text),
+        sa.Column("decay_reason", sa.Text),
+        *required(sa.Text, "text", "terms"),
+    )
+    op.create_index("facts_by_id", "facts", ["reversed_id"], unique=True)
+    op.create_index("facts_by_page", "facts", ["wiki", "page"])
+    op.create_table(
+        "audiences",
+        sa.Column("principal", sa.Text, primary_key=True),
+        sa.Column("audience", sa.BigInteger, primary_key=True),
+        sqlite_with_rowid=False,
+    )
+    op.create_table("buckets", row_key("entry"))
+    op.create_table("recent_buckets", row_key("entry"))
+    op.create_table("vectors", row_key("fact"), *required(sa.LargeBinary, "vector"))
+    op.create_table(
+        "journal",
+        row_key("seq"),
+        *required(sa.BigInteger, "at"),
+        *required(sa.Text, "actor", "action", "wiki"),
+        sa.Column("fact", sa.BigInteger),
+        sa.Column("other", sa.BigInteger),
+        sa.Column("reason", sa.Text),
+        sa.Column("similarity", sa.Double),
+        sa.Column("before", sa.Text),
+    )
+    op.create_index("journal_by_fact", "journal", ["fact"])
+    paired = sa.text("other IS NOT NULL")
+    op.create_index(
+        "journal_by_other", "journal", ["other"], sqlite_where=paired, postgresql_where=paired
+    )
+    op.create_table(
+        "records",
+        sa.Column("space", sa.Text, primary_key=True),
+        sa.Column("key", sa.Text, primary_key=True),
+        *required(sa.Text, "value"),
+    )
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute(
+            "CREATE VIRTUAL TABLE words USING "
+            "fts5(terms, content=facts, content_rowid=seq, tokenize=ascii, columnsize=0)"
+        )
+        op.execute("CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance)")

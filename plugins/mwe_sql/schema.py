@@ -1,0 +1,104 @@
+"""The tables. A change here needs a migration, and `REVISION` names the newest."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+REVISION = "0001"
+
+# SQLite keeps a row under its primary key only if that is spelt INTEGER.
+Number = BigInteger().with_variant(Integer(), "sqlite")
+# Compared byte by byte, so that a range of keys is the keys with one prefix.
+Bytewise = Text().with_variant(Text(collation="C"), "postgresql")
+
+metadata = MetaData()
+
+# Times are microseconds since 1970. Columns that a search reads come before the long ones.
+facts = Table(
+    "facts",
+    metadata,
+    Column("seq", Number, primary_key=True, autoincrement=False),
+    Column("audience", BigInteger, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("valid_from", BigInteger, nullable=False),
+    Column("valid_to", BigInteger),
+    Column("term_count", Integer, nullable=False),
+    # Backwards, so that one index finds a fact by its id or by any ending of it.
+    Column("reversed_id", Bytewise, nullable=False),
+    Column("wiki", Text, nullable=False),
+    Column("page", Text),
+    Column("kind", Text, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("sender", Text, nullable=False),
+    Column("allow", Text, nullable=False),
+    Column("topics", Text, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    Column("verified", BigInteger),
+    Column("superseded_by", Text),
+    Column("decay_reason", Text),
+    Column("text", Text, nullable=False),
+    Column("terms", Text, nullable=False),
+    Index("facts_by_id", "reversed_id", unique=True),
+    Index("facts_by_page", "wiki", "page"),
+)
+
+# Facts with the same readers share an audience, so the reader filter is one integer lookup.
+audiences = Table(
+    "audiences",
+    metadata,
+    Column("principal", Text, primary_key=True),
+    Column("audience", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# See `buckets.py` for both.
+buckets = Table("buckets", metadata, Column("entry", Number, primary_key=True, autoincrement=False))
+recent_buckets = Table(
+    "recent_buckets", metadata, Column("entry", Number, primary_key=True, autoincrement=False)
+)
+
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("fact", Number, primary_key=True, autoincrement=False),
+    Column("vector", LargeBinary, nullable=False),
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("seq", Number, primary_key=True, autoincrement=False),
+    Column("at", BigInteger, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("wiki", Text, nullable=False),
+    Column("fact", BigInteger),
+    Column("other", BigInteger),
+    Column("reason", Text),
+    Column("similarity", Double),
+    Column("before", Text),
+    Index("journal_by_fact", "fact"),
+    Index(
+        "journal_by_other",
+        "other",
+        sqlite_where=text("other IS NOT NULL"),
+        postgresql_where=text("other IS NOT NULL"),
+    ),
+)
+
+records = Table(
+    "records",
+    metadata,
+    Column("space", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

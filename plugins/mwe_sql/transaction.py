@@ -1,0 +1,150 @@
+"""The store seam's `Transaction`, on any `Link`."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from types import ModuleType
+from typing import Any
+
+import orjson
+
+from mwe_core import Entry, Fact, Hit
+from mwe_core.seams import FactQuery, JournalQuery, Keys, Vectors
+from mwe_core.text import bm25
+from mwe_sql import rows, schema, statements
+from mwe_sql.database import Builder, Link
+from mwe_sql.filters import Shape, parameters_of
+
+
+class SqlTransaction:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._pack = link.flavour.pack
+        self._seqs: dict[str, int] = {}
+
+    def revision(self) -> int:
+        return self._last_seq(schema.journal)
+
+    def facts(self, query: FactQuery) -> list[Fact]:
+        return [rows.fact_from(row) for row in self._select(statements.select_facts, query)]
+
+    def count(self, query: FactQuery) -> int:
+        return int(self._select(statements.count_facts, query)[0][0])
+
+    def locations(self, query: FactQuery) -> list[tuple[str, str, str]]:
+        found = self._select(statements.select_facts, query, ("wiki", "page", "reversed_id"))
+        return [(wiki, page, reversed_id[::-1]) for wiki, page, reversed_id in found]
+
+    def add_facts(self, facts: Sequence[Fact]) -> None:
+        first = self._last_seq(schema.facts) + 1
+        seqs = list(range(first, first + len(facts)))
+        self._seqs.update(zip((fact.id for fact in facts), seqs, strict=True))
+        added = list(map(rows.fact_row, facts, seqs))
+        self._link.run_each(statements.insert, schema.facts, rows=added)
+        self._index(facts, seqs)
+
+    def update_facts(self, facts: Sequence[Fact]) -> None:
+        seqs = self._seqs_of([fact.id for fact in facts])
+        self._link.flavour.unindex_words(self._link, seqs)
+        self._link.run_each(statements.update_fact, rows=list(map(rows.fact_row, facts, seqs)))
+        self._index(facts, seqs)
+
+    def search(self, terms: Sequence[str], query: FactQuery, limit: int) -> list[Hit]:
+        best = bm25([self._select(statements.postings, query, term=term) for term in terms], limit)
+        facts = self._by_seq((seq for seq, _ in best), FactQuery(readers=None))
+        return [Hit(facts[seq], score) for seq, score in best]
+
+    def add_keys(self, ids: Sequence[str], keys: Keys) -> None:
+        _buckets().add(self._link, self._seqs_of(ids), keys)
+
+    def buckets(self, keys: Keys, query: FactQuery, depth: int | None) -> Mapping[int, list[Fact]]:
+        found: dict[int, list[int]] = _buckets().find(self._link, keys, depth)
+        if not found:
+            return {}
+        facts = self._by_seq(set().union(*found.values()), query)
+        filled = {key: [facts[seq] for seq in seqs if seq in facts] for key, seqs in found.items()}
+        return {key: bucket for key, bucket in filled.items() if bucket}
+
+    def put_vectors(self, ids: Sequence[str], vectors: Vectors) -> None:
+        seqs = self._seqs_of(ids)
+        self._link.run(statements.delete_vectors, seqs=self._pack(seqs))
+        added = [
+            {"fact": seq, "vector": vector.astype("<f4").tobytes()}
+            for seq, vector in zip(seqs, vectors, strict=True)
+        ]
+        self._link.run_each(statements.insert, schema.vectors, rows=added)
+
+    def clear_index(self) -> None:
+        _buckets().clear(self._link)
+        self._link.run(statements.clear, schema.vectors)
+
+    def add_entries(self, entries: Sequence[Entry]) -> None:
+        named = {fact_id for entry in entries for fact_id in (entry.fact_id, entry.other_id)}
+        self._seqs_of([fact_id for fact_id in named if fact_id])
+        numbered = enumerate(entries, self.revision() + 1)
+        added = [rows.entry_row(entry, seq, self._seqs) for seq, entry in numbered]
+        self._link.run_each(statements.insert, schema.journal, rows=added)
+
+    def journal(self, query: JournalQuery) -> list[Entry]:
+        newest_first = self._select(statements.select_entries, query)
+        return [rows.entry_from(row) for row in reversed(newest_first)]
+
+    def erase(self, ids: Collection[str]) -> None:
+        seqs = self._seqs_of(ids)
+        _buckets().remove(self._link, seqs)
+        for build in (
+            statements.delete_vectors,
+            statements.erase_reasons,
+            statements.erase_befores,
+        ):
+            self._link.run(build, seqs=self._pack(seqs))
+
+    def record(self, space: str, key: str) -> Any | None:
+        found = self._link.rows(statements.select_record, space=space, key=key)
+        return orjson.loads(found[0][1]) if found else None
+
+    def records(self, space: str) -> Mapping[str, Any]:
+        found = self._link.rows(statements.select_records, space=space)
+        return {key: orjson.loads(value) for key, value in found}
+
+    def put_record(self, space: str, key: str, value: Any | None) -> None:
+        self._link.run(statements.delete_record, space=space, key=key)
+        if value is not None:
+            text = orjson.dumps(value).decode()
+            self._link.run(statements.insert, schema.records, space=space, key=key, value=text)
+
+    def _select(
+        self, build: Builder, query: FactQuery | JournalQuery, *shape: Shape, **more: Any
+    ) -> list[Any]:
+        parameters = parameters_of(self._link.flavour, query)
+        return self._link.rows(build, tuple(parameters), *shape, **parameters, **more)
+
+    def _by_seq(self, seqs: Iterable[int], query: FactQuery) -> dict[int, Fact]:
+        found = self._select(statements.facts_by_seq, query, seqs=self._pack(list(seqs)))
+        return {row[0]: rows.fact_from(row) for row in found}
+
+    def _seqs_of(self, ids: Collection[str]) -> list[int]:
+        unknown = [fact_id for fact_id in ids if fact_id not in self._seqs]
+        if unknown:
+            query = FactQuery(readers=None, ids=unknown)
+            for reversed_id, seq in self._select(
+                statements.select_facts, query, ("reversed_id", "seq")
+            ):
+                self._seqs[reversed_id[::-1]] = seq
+        return [self._seqs[fact_id] for fact_id in ids]
+
+    def _last_seq(self, table: Any) -> int:
+        return self._link.rows(statements.last_seq, table)[0][0] or 0
+
+    def _index(self, facts: Sequence[Fact], seqs: Sequence[int]) -> None:
+        members = [
+            {"principal": principal, "audience": rows.audience_of(readers)}
+            for readers in {fact.readers for fact in facts}
+            for principal in readers
+        ]
+        self._link.run_each(statements.insert_new, schema.audiences, rows=members)
+        self._link.flavour.index_words(self._link, seqs)
+
+
+def _buckets() -> ModuleType:
+    from mwe_sql import buckets  # It needs NumPy, which a search should not wait for.
+
+    return buckets

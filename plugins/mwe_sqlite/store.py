@@ -1,0 +1,131 @@
+"""Connections, transactions and the file itself."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import StaticPool, create_engine
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import QueuePool
+
+from mwe_core import StoreError
+from mwe_sql.database import Link
+from mwe_sql.schema import REVISION
+from mwe_sql.transaction import SqlTransaction
+from mwe_sqlite.flavour import SqliteFlavour
+
+_WAIT_SECONDS = 120
+_SETTINGS = """
+    PRAGMA synchronous = FULL;
+    PRAGMA cache_size = -65536;
+    PRAGMA secure_delete = OFF;
+    PRAGMA journal_size_limit = 16777216;
+"""
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._flavour = SqliteFlavour()
+        self._pool = QueuePool(
+            self._connect, pool_size=4, max_overflow=-1, use_lifo=True, reset_on_return=None
+        )
+        self._exists = False
+
+    def reading(self) -> AbstractContextManager[SqlTransaction]:
+        self._exists = self._exists or os.path.lexists(self._path)
+        return self._transaction("BEGIN") if self._exists else self._nothing()
+
+    def writing(self) -> AbstractContextManager[SqlTransaction]:
+        # The lock is taken at once: a reader cannot become a writer after another has written.
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def scrub(self) -> list[str]:
+        with self._connection() as connection:
+            # FTS5 keeps deleted words, and free pages and the log keep old rows.
+            connection.execute("INSERT INTO words(words) VALUES ('rebuild')")
+            connection.execute("VACUUM")
+            busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        return [f"{self._path}, which another process is reading: purge again"] if busy else []
+
+    def close(self) -> None:
+        self._pool.dispose()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[SqlTransaction]:
+        with self._connection() as connection, connection:
+            connection.execute(begin)
+            yield SqlTransaction(Link(self._flavour, connection))
+
+    @contextmanager
+    def _nothing(self) -> Iterator[SqlTransaction]:
+        """An empty store, for reading one that no write has created yet."""
+        with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+            _migrate(connection)
+            yield SqlTransaction(Link(self._flavour, connection))
+
+    @contextmanager
+    def _connection(self) -> Iterator[Any]:
+        try:
+            with closing(self._pool.connect()) as pooled:
+                yield pooled.dbapi_connection
+        except (sqlite3.Error, DBAPIError) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            raise self._failure(cause) from error
+
+    def _connect(self) -> Any:
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self._path.exists():
+                self._create()
+        except OSError as error:
+            raise self._failure(error) from error
+        connection = sqlite3.connect(
+            self._path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.executescript(_SETTINGS)
+            if _revision(connection) != REVISION:
+                _migrate(connection)
+                connection.execute("PRAGMA journal_mode = WAL")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _create(self) -> None:
+        """Build the file under another name, so that no process ever opens half of one."""
+        from filelock import FileLock
+
+        draft = self._path.with_name(f".{self._path.name}.new")
+        with FileLock(self._path.with_name(f".{self._path.name}.lock")):
+            if not self._path.exists():
+                draft.touch(0o600)
+                with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+                    _migrate(connection)
+                    connection.execute("PRAGMA journal_mode = WAL")
+                draft.replace(self._path)
+
+    def _failure(self, cause: BaseException | None) -> StoreError:
+        return StoreError(
+            f"The store {self._path} failed: {cause}. Check the file, its folder and the free "
+            "disk space, then try again."
+        )
+
+
+def _revision(connection: sqlite3.Connection) -> str | None:
+    if not connection.execute("PRAGMA table_info(alembic_version)").fetchall():
+        return None
+    return str(connection.execute("SELECT version_num FROM alembic_version").fetchone()[0])
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    from mwe_sql.migrations import upgrade
+
+    engine = create_engine("sqlite://", creator=lambda: connection, poolclass=StaticPool)
+    with engine.begin() as wrapped:
+        wrapped.exec_driver_sql("BEGIN IMMEDIATE")
+        upgrade(wrapped, _revision(connection))
