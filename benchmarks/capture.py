@@ -16,7 +16,7 @@ from mwe_core import Memory
 
 SIZES = (1_000, 100_000)
 ROUNDS, TURN = 20, 25
-PAGE_BYTES = 16 * 1024  # An inbox page is half full on average.
+PAGE_BYTES = 8 * 1024  # An inbox page is half full on average.
 
 
 def floor_in(folder: Path):

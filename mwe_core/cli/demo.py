@@ -56,7 +56,7 @@ def demo(as_json: bool, **unused: object) -> int:
         result = ana.supersede(old, by=new)
         step(["supersede", old, "--by", new], result, views.superseded(result))
         title("One page, two readers.")
-        capture("Ben's birthday present is in the shed", private=True)
+        capture("The surprise party for Ben is on Friday", private=True)
         for reader in ("ana", "ben"):
             page = ana.as_user(reader).read(_PAGE, wiki="ana")
             step(["read", _PAGE, "--wiki", "ana", "--as", reader], page, views.page(page))

@@ -41,6 +41,8 @@ class Screening:
         self._revision = -1
         self._candidates = Candidates({}, {})
         self.quick = matcher.quick
+        self.brief = matcher.quick and matcher.can_use_keys and len(facts) == 1
+        """Over sooner than a second transaction would be."""
         self.findings: dict[int, Finding] = {}
         """By position in the batch, for the facts that have any."""
 
@@ -54,7 +56,8 @@ class Screening:
     def _fetch(self, transaction: Transaction) -> Candidates:
         query = FactQuery(readers=self._readers, statuses=("active",))
         buckets = dict(transaction.buckets(self._keys, query, BUCKET_DEPTH))
-        buckets.update(transaction.buckets(self._keys[:, CANONICAL], query, None))
+        if filled := buckets.keys() & self._keys[:, CANONICAL].tolist():
+            buckets.update(transaction.buckets(np.fromiter(filled, np.uint64), query, None))
         scanned: dict[Scope, list[Fact]] = {}
         if not self._matcher.can_use_keys:
             for wiki, owner, kind in {scope_of(fact)[:3] for fact in self._facts}:

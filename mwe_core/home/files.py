@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from io import BufferedWriter
 from pathlib import Path
 
 from mwe_core.model.errors import WikiError
@@ -27,14 +26,17 @@ def replace(path: str, data: bytes) -> None:
         mode = stat.S_IMODE(os.stat(path).st_mode)
     except FileNotFoundError:
         mode = 0o600
-        make_folder(folder)
     if not mode & stat.S_IWUSR:  # A rename would go round it.
         raise PermissionError(errno.EACCES, "The file is read-only", path)
     try:
-        with _create(temporary) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        descriptor = _create(temporary)
+        try:
+            unwritten = memoryview(data)
+            while unwritten:
+                unwritten = unwritten[os.write(descriptor, unwritten) :]
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
         if mode != 0o600:
             os.chmod(temporary, mode)
         os.replace(temporary, path)
@@ -55,8 +57,13 @@ def make_folder(folder: str) -> None:
 
 
 def private(path: str, flags: int) -> int:
-    """An `opener` for files that only their owner may read."""
-    return os.open(path, flags, 0o600)
+    """Open a file that only its owner may read, making it and its folder if need be."""
+    flags |= os.O_CREAT | getattr(os, "O_BINARY", 0)
+    try:
+        return os.open(path, flags, 0o600)
+    except FileNotFoundError:
+        make_folder(os.path.dirname(path))
+        return os.open(path, flags, 0o600)
 
 
 @contextmanager
@@ -65,8 +72,7 @@ def locked(path: str) -> Iterator[None]:
     from filelock import lock_descriptor
 
     try:
-        make_folder(os.path.dirname(path))
-        descriptor = private(path, os.O_RDWR | os.O_CREAT)
+        descriptor = private(path, os.O_RDWR)
     except OSError as error:
         raise WikiError(
             f"Cannot write in the home: {error}. Choose another with --home."
@@ -82,9 +88,9 @@ def locked(path: str) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _create(path: str) -> BufferedWriter:
+def _create(path: str) -> int:
     try:
-        return open(path, "xb", opener=private)
+        return private(path, os.O_WRONLY | os.O_EXCL)
     except FileExistsError:
         os.unlink(path)  # Never written through: it might be a link to somewhere else.
         return _create(path)

@@ -8,7 +8,7 @@ from mwe_core.home.paths import Locator
 from mwe_core.model.errors import InvalidInput
 
 # A capture rewrites its page, so a page is left once it is this large.
-FULL_BYTES = 32 * 1024
+FULL_BYTES = 16 * 1024
 
 _MARKER_BYTES = 48
 _INBOX = re.compile(r"inbox-(\d{1,9})\.md")

@@ -40,13 +40,10 @@ class RenderRecord:
         return {id_: Placement(int(start), int(end), text) for id_, start, end, text in lines}
 
     def add(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:
-        path = self._path(wiki, page)
         lines = "".join(
             [f"{id_} {start} {end} {text}\n" for id_, (start, end, text) in placements.items()]
         )
-        if not os.path.exists(path):
-            files.make_folder(os.path.dirname(path))
-        with open(path, "ab", buffering=0, opener=files.private) as file:
+        with open(self._path(wiki, page), "ab", buffering=0, opener=files.private) as file:
             file.write(lines.encode())
 
     def replace(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:

@@ -35,7 +35,9 @@ class PageTree:
         return paths.Locator(self.folder(wiki))
 
     def inbox(self, wiki: str) -> Inbox:
-        return self._inboxes.setdefault(wiki, Inbox(self.folder(wiki)))
+        if wiki not in self._inboxes:
+            self._inboxes[wiki] = Inbox(self.folder(wiki))
+        return self._inboxes[wiki]
 
     def pages(self, wiki: str) -> list[str]:
         root = Path(self.folder(wiki))

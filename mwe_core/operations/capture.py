@@ -72,13 +72,13 @@ def _commit(
     also: Callable[[Change], None] | None,
 ) -> list[Captured | Skipped]:
     while True:
-        # 4. Dedup, outside the write lock, since a curator may be slow.
-        if screening:
+        # 4. Dedup, outside the write lock since a curator may be slow.
+        if screening and not screening.brief:
             with engine.store.reading() as transaction:
                 screening.look(transaction)
             screening.judge()
         with changing(engine, user) as change:
-            if screening and screening.look(change.transaction):  # Another writer came between.
+            if screening and screening.look(change.transaction):  # Some are not judged yet.
                 if not screening.quick:
                     continue
                 screening.judge()

@@ -9,7 +9,7 @@ from mwe_core.dedup.matcher import Matcher
 from mwe_core.home import settings
 from mwe_core.home.tree import PageTree
 from mwe_core.model.errors import InvalidInput
-from mwe_core.seams import Curator, Embedder, Metric, Store
+from mwe_core.seams import Curator, Embedder, Metric, Setup, Store
 from mwe_core.seams.registry import SEAMS, Registry, name_in
 
 
@@ -52,7 +52,9 @@ class Engine:
         if key not in self._made:
             with self._making:
                 if key not in self._made:
-                    self._made[key] = self.registry.make(*key, self.home, self.settings.options)
+                    options = self.settings.options.get(name_in(key[1]), {})
+                    setup = Setup(self.home, key[1], options, self.part)
+                    self._made[key] = self.registry.make(seam, setup)
         return self._made[key]
 
     def matcher(self, threshold: float | None = None, curator: str | None = None) -> Matcher:

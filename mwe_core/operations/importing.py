@@ -9,6 +9,7 @@ from mwe_core.dedup.matcher import Matcher
 from mwe_core.model.errors import MweError
 from mwe_core.model.facts import Claim
 from mwe_core.model.results import Imported, Refusal
+from mwe_core.operations.bulk import collector_paused
 from mwe_core.operations.capture import capture_batch
 from mwe_core.operations.change import Change, reading
 from mwe_core.operations.drafting import Drafter
@@ -54,7 +55,8 @@ def import_rows(
         if matcher is None and marks[-1] in earlier:
             counts["skipped"] += len(claims)
         else:
-            outcomes = capture_batch(engine, user, claims, matcher, leave_mark)
+            with collector_paused():
+                outcomes = capture_batch(engine, user, claims, matcher, leave_mark)
             for line, outcome in zip(lines, outcomes, strict=True):
                 if isinstance(outcome, MweError):
                     failed.append((line, outcome))

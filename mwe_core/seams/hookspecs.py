@@ -26,8 +26,10 @@ class Setup:
     """The home's folder, which may not exist yet."""
     spec: str = field(repr=False)
     """The whole setting: `name`, `name:argument` or a URL."""
-    options: Mapping[str, Any] = field(factory=dict, repr=False)
+    options: Mapping[str, Any] = field(repr=False)
     """The table of that name in `mwe.toml`."""
+    part: Callable[[str, str], Any] = field(repr=False)
+    """Another plugin's part, by seam and name, for one that builds on it."""
 
 
 class Hooks(Protocol):

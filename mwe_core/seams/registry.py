@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import entry_points
-from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -78,10 +77,10 @@ class Registry:
             f"Install it, or choose another with `mwe config {seam} NAME`.{broken}"
         )
 
-    def make(self, seam: str, spec: str, home: Path, options: Mapping[str, Any]) -> Any:
-        factory, name = self.factory(seam, spec), name_in(spec)
-        with blame(f"The {seam} {name!r}"):
-            return factory(Setup(home, spec, options.get(name, {})))
+    def make(self, seam: str, setup: Setup) -> Any:
+        factory = self.factory(seam, setup.spec)
+        with blame(f"The {seam} {name_in(setup.spec)!r}"):
+            return factory(setup)
 
     def veto(self, fact: Fact) -> None:
         for hook in self._manager.hook.mwe_veto.get_hookimpls():

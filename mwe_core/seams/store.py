@@ -84,7 +84,7 @@ class Transaction(Protocol):
         """File each fact under its row of keys. Filing it twice under one key is harmless."""
 
     def buckets(self, keys: Keys, query: FactQuery, depth: int | None) -> Mapping[int, list[Fact]]:
-        """For each key that has any, the facts filed under it that meet the query.
+        """For each key that any fact is filed under, those that meet the query, if any.
 
         Only the `depth` newest of a bucket need be looked at. Keys are evenly spread and every
         candidate is checked, so a store may keep fewer than their 64 bits.

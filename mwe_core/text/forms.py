@@ -4,11 +4,10 @@ They only nominate, so they may lump together texts that a curator then tells ap
 """
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from mwe_core.text.lexicon import ARTICLES, NEGATED_VERBS, NEGATIONS, NUMBER_WORDS
-from mwe_core.text.words import folded_words, is_unspaced, stem
+from mwe_core.text.words import WordMemo, folded_words, is_unspaced, stem
 
 # Recorded with the index. Raise it when any text's forms change.
 VERSION = 1
@@ -16,7 +15,6 @@ VERSION = 1
 _ARTICLES = frozenset().union(*ARTICLES.values())
 _LEFT_OUT = NEGATIONS | NUMBER_WORDS | {"t", "do", "does", "did"}
 _DIGITS = re.compile(r"\d+(?:st$|nd$|rd$|th$)?")
-_LONGEST_CACHED = 32
 
 
 class Forms(NamedTuple):
@@ -31,8 +29,7 @@ def forms_of(text: str) -> Forms:
     if not words:
         bare = "".join(text.casefold().split()).rstrip(".!")
         return Forms(bare, bare)
-    bones = [(_cached_bone if len(word) < _LONGEST_CACHED else _bone)(word) for word in words]
-    return Forms("".join(words), "".join(bones))
+    return Forms("".join(words), "".join(map(_bone_of, words)))
 
 
 def _bone(word: str) -> str:
@@ -42,4 +39,4 @@ def _bone(word: str) -> str:
     return "" if word in _LEFT_OUT else stem(_DIGITS.sub("", word))
 
 
-_cached_bone = lru_cache(maxsize=1 << 17)(_bone)
+_bone_of = WordMemo(_bone).__getitem__

@@ -48,3 +48,27 @@ NEGATED_VERBS = {
     for verb in _words("is are was were has have had do does did could should would must need")
     for ending in ("n", "nt")
 } | {"cannot": "can", "cant": "can", "won": "will", "wont": "will", "shan": "shall"}
+
+# Forms that no suffix stripper can reach. Those that are also another word ("left") are not here.
+IRREGULAR_FORMS = {
+    form: base
+    for base, *forms in (
+        family.split("/")
+        for family in _words("""
+            become/became begin/began/begun break/broke/broken bring/brought build/built
+            buy/bought catch/caught choose/chose/chosen come/came draw/drew/drawn drink/drank
+            drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed feel/felt fight/fought
+            find/found fly/flew/flown forget/forgot/forgotten freeze/froze/frozen get/got/gotten
+            give/gave/given go/goes/went/gone grow/grew/grown hang/hung hear/heard hide/hid/hidden
+            hold/held keep/kept know/knew/known learn/learnt lend/lent lose/lost make/made
+            mean/meant meet/met pay/paid ride/rode/ridden run/ran say/said see/saw/seen seek/sought
+            sell/sold send/sent show/shown sing/sang/sung sit/sat sleep/slept speak/spoke/spoken
+            spend/spent stand/stood steal/stole/stolen swim/swam take/took/taken teach/taught
+            tell/told think/thought throw/threw/thrown understand/understood wake/woke/woken
+            wear/wore/worn win/won write/wrote/written
+            child/children foot/feet knife/knives man/men mouse/mice person/people shelf/shelves
+            tooth/teeth wife/wives woman/women
+        """)
+    )
+    for form in forms
+}

@@ -16,8 +16,7 @@ Key = TypeVar("Key", int, str)
 Postings = Sequence[tuple[Key, int]]
 """One (fact, its number of terms) for each time that a term occurs in a readable fact."""
 
-_SATURATION = 1.2
-_LENGTH_WEIGHT = 0.75
+_SATURATION, _LENGTH_WEIGHT = 0.9, 0.4  # k1 and b, at the usual values for short passages.
 # Counting all readable facts would cost more than the search, so their number is taken to be
 # this many times the matches. It only sets what matching one more term is worth.
 _FACTS_PER_MATCH = 4

@@ -2,12 +2,12 @@
 
 import threading
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
 
 import regex
 import Stemmer
 
-from mwe_core.text.lexicon import STOP_WORDS
+from mwe_core.text.lexicon import IRREGULAR_FORMS, STOP_WORDS
 
 # Scripts that put no space between words, as the inside of a `regex` character class.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -20,6 +20,7 @@ _ACCENTS = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\ufe0e\ufe0f\
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _ASCII_BREAKS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _LONGEST_TERM = 64
+_REMEMBERED_WORDS = 200_000
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_turn = threading.Lock()  # A Snowball stemmer keeps state while it works.
@@ -37,18 +38,33 @@ def is_unspaced(word: str) -> bool:
     return not word.isascii() and _STARTS_UNSPACED(word) is not None
 
 
-@lru_cache(maxsize=1 << 17)
+class WordMemo(dict[str, str]):
+    """Remembers a function of a word. A hit is a plain dict lookup, with no Python call."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> str:
+        result = self._function(word)
+        if len(self) >= _REMEMBERED_WORDS:
+            self.clear()
+        if len(word) <= _LONGEST_TERM:
+            self[word] = result
+        return result
+
+
 def _stem(word: str) -> str:
     with _stemmer_turn:
-        return str(_stemmer.stemWord(word))
+        return str(_stemmer.stemWord(IRREGULAR_FORMS.get(word, word[:_LONGEST_TERM])))
 
 
-def stem(word: str) -> str:
-    return _stem(word[:_LONGEST_TERM])
+stem = WordMemo(_stem).__getitem__
 
 
 def index_terms(text: str) -> list[str]:
     """The terms that a text is found by. None holds a space or ASCII punctuation."""
+    if text.isascii():
+        return list(map(stem, folded_words(text)))
     terms: list[str] = []
     for word in folded_words(text):
         if not is_unspaced(word):

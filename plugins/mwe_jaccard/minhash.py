@@ -8,6 +8,7 @@ depends on its version.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ LOWEST_THRESHOLD = 0.82
 _SCHEME_NAME = f"affine32 {BANDS}x{ROWS} "
 _CHUNK_CHARACTERS = 32_000
 _CACHED_CELLS = 128_000  # The permuted hashes in hand at once stay in the processor's cache.
-_WINDOW_BASE = np.uint32(0x9E3779B1)
+_WINDOW_WEIGHTS = np.cumprod(np.full(16, 0x9E3779B1), dtype=np.uint32)
 _ROW_WEIGHTS = np.cumprod(np.full(BANDS * ROWS, 0x9E3779B97F4A7C15, np.uint64))
 
 Hashes = NDArray[np.uint32]
@@ -64,16 +65,15 @@ def chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 
 def hash_windows(texts: Sequence[str], width: int) -> HashedSets:
     """Hash each window of each text, none of which is shorter than one window."""
-    points = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4")
-    count = len(points) - width + 1
-    hashes = points[:count].copy()
-    for offset in range(1, width):
-        hashes *= _WINDOW_BASE
-        hashes += points[offset : offset + count]
-    starts = np.array([0, *map(len, texts[:-1])]).cumsum()
-    # A window that straddles two texts repeats the last whole one, which changes no minimum.
-    last_whole = starts[1:, None] - width
-    hashes[last_whole + np.arange(1, width)] = hashes[last_whole]
+    points = "".join(texts).encode("utf-32-le")
+    count = len(points) // 4 - width + 1
+    windows = np.ndarray((count, width), "<u4", points, strides=(4, 4))
+    hashes = windows @ _WINDOW_WEIGHTS[:width]
+    starts = np.array([0, *accumulate(map(len, texts[:-1]))])
+    if len(texts) > 1:
+        # A window that straddles two texts repeats the last whole one, which moves no minimum.
+        last_whole = starts[1:, None] - width
+        hashes[last_whole + np.arange(1, width)] = hashes[last_whole]
     return HashedSets(hashes, starts)
 
 

@@ -10,7 +10,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Delete, Insert, Select, Table, bindparam, exists, func, select, union_all
+from sqlalchemy import (
+    Delete,
+    FromClause,
+    Insert,
+    Select,
+    Table,
+    bindparam,
+    exists,
+    func,
+    or_,
+    select,
+    union_all,
+)
 from sqlalchemy.sql import ClauseElement
 
 from mwe_core import StoreError
@@ -22,7 +34,7 @@ from mwe_sql.schema import buckets, recent_buckets
 
 _SEQ_BITS = 28
 _LAST_SEQ = (1 << _SEQ_BITS) - 1
-_RECENT_ENTRIES = 1000
+_RECENT_ENTRIES = 500
 _TABLES = (buckets, recent_buckets)
 
 
@@ -33,7 +45,7 @@ def add(link: Link, seqs: Sequence[int], keys: Keys) -> None:
     entries.sort()
     table = recent_buckets if len(entries) < _RECENT_ENTRIES else buckets
     link.run(_insert, table, entries=link.flavour.pack(entries))
-    if link.rows(_count_recent)[0][0] >= _RECENT_ENTRIES:
+    if link.run(_count_recent)[0][0] >= _RECENT_ENTRIES:
         link.run(_copy_recent)
         link.run(statements.clear, recent_buckets)
 
@@ -42,11 +54,11 @@ def find(link: Link, keys: Keys, depth: int | None) -> dict[int, list[int]]:
     """The numbers of the newest facts under each key that has any, oldest first."""
     keys = np.sort(keys, axis=None)
     starts = _starts(keys)
-    rows = link.rows(_select, starts=link.flavour.pack(starts), deepest=(depth or _LAST_SEQ) - 1)
+    rows = link.run(_select, starts=link.flavour.pack(starts), deepest=(depth or _LAST_SEQ) - 1)
     if not rows:
         return {}
     seqs: dict[int, list[int]] = {}
-    for entry in sorted({entry for (entry,) in rows}):
+    for entry in sorted({entry for (entry,) in rows} - {None}):
         seqs.setdefault(entry & ~_LAST_SEQ, []).append(entry & _LAST_SEQ)
     filled = np.array(list(seqs))
     found = filled[filled.searchsorted(starts) % len(filled)] == starts
@@ -83,15 +95,22 @@ def _copy_recent(flavour: Flavour) -> Insert:
 
 
 def _select(flavour: Flavour) -> ClauseElement:
+    def bucket(table: Table, starts: FromClause) -> Select[Any]:
+        entry = table.alias().c.entry
+        inside = entry.between(starts.c.value, starts.c.value + _LAST_SEQ)
+        return select(entry).where(inside).order_by(entry.desc()).correlate(starts)
+
+    # Most buckets are empty, and one seek in each table is all that those cost.
+    asked = flavour.listed("starts", int)
+    any_entry = or_(*(exists(bucket(table, asked).order_by(None)) for table in _TABLES))
+    filled = select(asked.c.value).where(any_entry).cte()
+
     def newest(table: Table) -> Select[Any]:
-        starts = flavour.listed("starts", int)
-        start, probe = starts.c.value, table.alias()
-        end = start + _LAST_SEQ
-        bucket = select(probe.c.entry).where(probe.c.entry.between(start, end)).correlate(starts)
-        cut = bucket.order_by(probe.c.entry.desc()).limit(1).offset(bindparam("deepest", None))
-        in_reach = table.c.entry.between(func.coalesce(cut.scalar_subquery(), start), end)
-        # Most buckets are empty, and the first test spares those two more seeks.
-        return select(table.c.entry).select_from(starts.join(table, in_reach)).where(exists(bucket))
+        cut = bucket(table, filled).limit(1).offset(bindparam("deepest", None)).scalar_subquery()
+        start = filled.c.value
+        in_reach = table.c.entry.between(func.coalesce(cut, start), start + _LAST_SEQ)
+        # An outer join, so that no planner starts from the large table.
+        return select(table.c.entry).select_from(filled.outerjoin(table, in_reach))
 
     return union_all(*map(newest, _TABLES))
 

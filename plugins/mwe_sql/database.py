@@ -5,23 +5,32 @@ own connection. Going through `Connection.execute` each time would cost more tha
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import ColumnElement, Dialect, FromClause, Insert, Table
 from sqlalchemy.sql import ClauseElement
+from sqlalchemy.sql.compiler import SQLCompiler
+
+from mwe_core.text import Postings
 
 Builder = Callable[..., ClauseElement]
+
+
+class Compiled(NamedTuple):
+    sql: str
+    parameters: Sequence[str]
+    constants: Mapping[str, Any]
 
 
 class Flavour(ABC):
     """The SQL that differs between databases."""
 
     dialect: Dialect
-    """With a named parameter style."""
+    """With a positional parameter style, which drivers bind fastest."""
 
     def __init__(self) -> None:
-        self._compiled: dict[Hashable, tuple[str, dict[str, Any]]] = {}
+        self._compiled: dict[Hashable, Compiled] = {}
 
     @abstractmethod
     def listed(self, parameter: str, kind: type[int] | type[str]) -> FromClause:
@@ -40,26 +49,26 @@ class Flavour(ABC):
         """Whether the part occurs in the text, with no wildcards."""
 
     @abstractmethod
-    def with_term(self) -> FromClause:
-        """`facts`, with a row for each time that a fact's terms hold the parameter `term`."""
+    def postings(
+        self, link: "Link", terms: Sequence[str], filters: Mapping[str, Any]
+    ) -> list[Postings[int]]:
+        """For each term, by `seq`, among the facts that pass the filters."""
 
     @abstractmethod
-    def index_words(self, link: "Link", seqs: Sequence[int]) -> None:
-        """Called after these facts' terms were written."""
+    def facts_added(self, link: "Link", seqs: range) -> None:
+        """Keep the word index in step, unless the database does so itself."""
 
     @abstractmethod
-    def unindex_words(self, link: "Link", seqs: Sequence[int]) -> None:
-        """Called before these facts' terms are overwritten."""
+    def update_facts(self, link: "Link", seqs: Sequence[int], update: Callable[[], None]) -> None:
+        """Call `update`, which rewrites these facts, and keep the word index in step."""
 
-    def compiled(self, build: Builder, shape: tuple[Hashable, ...]) -> tuple[str, dict[str, Any]]:
-        """The SQL of `build(self, *shape)`, and the values of its constants."""
+    def compiled(self, build: Builder, shape: tuple[Hashable, ...]) -> Compiled:
+        """Of `build(self, *shape)`."""
         found = self._compiled.get((build, shape))
         if found is None:
-            statement = build(self, *shape).compile(dialect=self.dialect)
-            constants = {
-                name: value for name, value in (statement.params or {}).items() if value is not None
-            }
-            found = self._compiled[build, shape] = str(statement), constants
+            statement = cast(SQLCompiler, build(self, *shape).compile(dialect=self.dialect))
+            found = Compiled(str(statement), statement.positiontup or (), statement.params or {})
+            self._compiled[build, shape] = found
         return found
 
 
@@ -70,15 +79,13 @@ class Link:
         self.flavour = flavour
         self._cursor = connection.cursor()
 
-    def run(self, build: Builder, *shape: Hashable, **parameters: Any) -> Any:
-        """Run a statement, and return the cursor."""
-        sql, constants = self.flavour.compiled(build, shape)
-        return self._cursor.execute(sql, constants | parameters)
+    def run(self, build: Builder, /, *shape: Hashable, **given: Any) -> list[Any]:
+        """Run a statement, and return its rows if it has any."""
+        sql, parameters, constants = self.flavour.compiled(build, shape)
+        values = [given[name] if name in given else constants[name] for name in parameters]
+        cursor = self._cursor.execute(sql, values)
+        return cursor.fetchall() if cursor.description else []
 
-    def rows(self, build: Builder, *shape: Hashable, **parameters: Any) -> list[Any]:
-        rows: list[Any] = self.run(build, *shape, **parameters).fetchall()
-        return rows
-
-    def run_each(self, build: Builder, *shape: Hashable, rows: Sequence[dict[str, Any]]) -> None:
-        """Run a statement without constants once for each row."""
-        self._cursor.executemany(self.flavour.compiled(build, shape)[0], rows)
+    def run_each(self, build: Builder, *shape: Hashable, rows: Iterable[Sequence[Any]]) -> None:
+        """Run a statement once for each row of values, which are in the statement's order."""
+        self._cursor.executemany(self.flavour.compiled(build, shape).sql, rows)

@@ -31,11 +31,10 @@ def _moment(count: int) -> datetime:
 
 
 @lru_cache(maxsize=256)
-def audience_of(readers: frozenset[str]) -> int:
-    """A hash, so that a writer need not look the number up."""
-    return int.from_bytes(
-        blake2b(lines(*sorted(readers)).encode(), digest_size=8).digest(), signed=True
-    )
+def audience_of(owner: str, sender: str, allow: tuple[str, ...]) -> int:
+    """A hash of the readers, so that a writer need not look the number up."""
+    readers = lines(*sorted({owner, sender, *allow})).encode()
+    return int.from_bytes(blake2b(readers, digest_size=8).digest(), signed=True)
 
 
 def lines(*items: str) -> str:
@@ -47,30 +46,31 @@ def _items(text: str) -> tuple[str, ...]:
     return tuple(text[1:-1].split("\n")) if text else ()
 
 
-def fact_row(fact: Fact, seq: int) -> dict[str, Any]:
+def fact_row(fact: Fact, seq: int) -> tuple[Any, ...]:
+    """In the order of the table's columns, as is `entry_row`."""
     terms = [] if fact.status in _UNSEARCHED else index_terms(fact.text)
-    return {
-        "seq": seq,
-        "audience": audience_of(fact.readers),
-        "status": fact.status,
-        "valid_from": micros(fact.valid_from),
-        "valid_to": micros(fact.valid_to),
-        "term_count": len(terms),
-        "reversed_id": fact.id[::-1],
-        "wiki": fact.wiki,
-        "page": fact.page,
-        "kind": fact.kind,
-        "owner": fact.owner,
-        "sender": fact.sender,
-        "allow": lines(*fact.allow),
-        "topics": lines(*fact.topics),
-        "created": micros(fact.created),
-        "verified": micros(fact.verified),
-        "superseded_by": fact.superseded_by,
-        "decay_reason": fact.decay_reason,
-        "text": fact.text,
-        "terms": " ".join(terms),
-    }
+    return (
+        seq,
+        audience_of(fact.owner, fact.sender, fact.allow),
+        fact.status,
+        micros(fact.valid_from),
+        micros(fact.valid_to),
+        len(terms),
+        fact.id[::-1],
+        fact.wiki,
+        fact.page,
+        fact.kind,
+        fact.owner,
+        fact.sender,
+        lines(*fact.allow),
+        lines(*fact.topics),
+        micros(fact.created),
+        micros(fact.verified),
+        fact.superseded_by,
+        fact.decay_reason,
+        fact.text,
+        " ".join(terms),
+    )
 
 
 def fact_from(row: tuple[Any, ...]) -> Fact:
@@ -95,19 +95,19 @@ def fact_from(row: tuple[Any, ...]) -> Fact:
     )
 
 
-def entry_row(entry: Entry, seq: int, fact_seqs: dict[str, int]) -> dict[str, Any]:
-    return {
-        "seq": seq,
-        "at": micros(entry.at),
-        "actor": entry.actor,
-        "action": entry.action,
-        "wiki": entry.wiki,
-        "fact": entry.fact_id and fact_seqs[entry.fact_id],
-        "other": entry.other_id and fact_seqs[entry.other_id],
-        "reason": entry.reason,
-        "similarity": entry.similarity,
-        "before": None if entry.before is None else orjson.dumps(entry.before).decode(),
-    }
+def entry_row(entry: Entry, seq: int, fact_seqs: dict[str, int]) -> tuple[Any, ...]:
+    return (
+        seq,
+        micros(entry.at),
+        entry.actor,
+        entry.action,
+        entry.wiki,
+        entry.fact_id and fact_seqs[entry.fact_id],
+        entry.other_id and fact_seqs[entry.other_id],
+        entry.reason,
+        entry.similarity,
+        None if entry.before is None else orjson.dumps(entry.before).decode(),
+    )
 
 
 def entry_from(row: tuple[Any, ...]) -> Entry:

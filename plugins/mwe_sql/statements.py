@@ -52,15 +52,9 @@ def facts_by_seq(flavour: Flavour, shape: Shape) -> Select[Any]:
 
 
 def update_fact(flavour: Flavour) -> Update:
+    """Takes a row with its `seq` moved to the end."""
     row = _whole_row(facts)
-    seq = row.pop("seq")
-    del row["reversed_id"]
-    return facts.update().where(facts.c.seq == seq).values(row)
-
-
-def postings(flavour: Flavour, shape: Shape) -> Select[Any]:
-    found = select(facts.c.seq, facts.c.term_count).select_from(flavour.with_term())
-    return found.where(*fact_conditions(flavour, shape, narrowed=True))
+    return facts.update().where(facts.c.seq == row.pop("seq")).values(row)
 
 
 def delete_vectors(flavour: Flavour) -> Delete:

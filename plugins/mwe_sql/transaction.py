@@ -1,6 +1,7 @@
 """The store seam's `Transaction`, on any `Link`."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -35,20 +36,22 @@ class SqlTransaction:
 
     def add_facts(self, facts: Sequence[Fact]) -> None:
         first = self._last_seq(schema.facts) + 1
-        seqs = list(range(first, first + len(facts)))
-        self._seqs.update(zip((fact.id for fact in facts), seqs, strict=True))
-        added = list(map(rows.fact_row, facts, seqs))
-        self._link.run_each(statements.insert, schema.facts, rows=added)
-        self._index(facts, seqs)
+        seqs = range(first, first + len(facts))
+        self._seqs.update(zip([fact.id for fact in facts], seqs, strict=True))
+        self._link.run_each(statements.insert, schema.facts, rows=map(rows.fact_row, facts, seqs))
+        self._link.flavour.facts_added(self._link, seqs)
+        self._add_audiences(facts)
 
     def update_facts(self, facts: Sequence[Fact]) -> None:
         seqs = self._seqs_of([fact.id for fact in facts])
-        self._link.flavour.unindex_words(self._link, seqs)
-        self._link.run_each(statements.update_fact, rows=list(map(rows.fact_row, facts, seqs)))
-        self._index(facts, seqs)
+        changed = [(*row[1:], row[0]) for row in map(rows.fact_row, facts, seqs)]
+        update = partial(self._link.run_each, statements.update_fact, rows=changed)
+        self._link.flavour.update_facts(self._link, seqs, update)
+        self._add_audiences(facts)
 
     def search(self, terms: Sequence[str], query: FactQuery, limit: int) -> list[Hit]:
-        best = bm25([self._select(statements.postings, query, term=term) for term in terms], limit)
+        flavour = self._link.flavour
+        best = bm25(flavour.postings(self._link, terms, parameters_of(flavour, query)), limit)
         facts = self._by_seq((seq for seq, _ in best), FactQuery(readers=None))
         return [Hit(facts[seq], score) for seq, score in best]
 
@@ -60,15 +63,13 @@ class SqlTransaction:
         if not found:
             return {}
         facts = self._by_seq(set().union(*found.values()), query)
-        filled = {key: [facts[seq] for seq in seqs if seq in facts] for key, seqs in found.items()}
-        return {key: bucket for key, bucket in filled.items() if bucket}
+        return {key: [facts[seq] for seq in seqs if seq in facts] for key, seqs in found.items()}
 
     def put_vectors(self, ids: Sequence[str], vectors: Vectors) -> None:
         seqs = self._seqs_of(ids)
         self._link.run(statements.delete_vectors, seqs=self._pack(seqs))
         added = [
-            {"fact": seq, "vector": vector.astype("<f4").tobytes()}
-            for seq, vector in zip(seqs, vectors, strict=True)
+            (seq, vector.astype("<f4").tobytes()) for seq, vector in zip(seqs, vectors, strict=True)
         ]
         self._link.run_each(statements.insert, schema.vectors, rows=added)
 
@@ -98,11 +99,11 @@ class SqlTransaction:
             self._link.run(build, seqs=self._pack(seqs))
 
     def record(self, space: str, key: str) -> Any | None:
-        found = self._link.rows(statements.select_record, space=space, key=key)
+        found = self._link.run(statements.select_record, space=space, key=key)
         return orjson.loads(found[0][1]) if found else None
 
     def records(self, space: str) -> Mapping[str, Any]:
-        found = self._link.rows(statements.select_records, space=space)
+        found = self._link.run(statements.select_records, space=space)
         return {key: orjson.loads(value) for key, value in found}
 
     def put_record(self, space: str, key: str, value: Any | None) -> None:
@@ -115,7 +116,7 @@ class SqlTransaction:
         self, build: Builder, query: FactQuery | JournalQuery, *shape: Shape, **more: Any
     ) -> list[Any]:
         parameters = parameters_of(self._link.flavour, query)
-        return self._link.rows(build, tuple(parameters), *shape, **parameters, **more)
+        return self._link.run(build, tuple(parameters), *shape, **parameters, **more)
 
     def _by_seq(self, seqs: Iterable[int], query: FactQuery) -> dict[int, Fact]:
         found = self._select(statements.facts_by_seq, query, seqs=self._pack(list(seqs)))
@@ -132,18 +133,18 @@ class SqlTransaction:
         return [self._seqs[fact_id] for fact_id in ids]
 
     def _last_seq(self, table: Any) -> int:
-        return self._link.rows(statements.last_seq, table)[0][0] or 0
+        return self._link.run(statements.last_seq, table)[0][0] or 0
 
-    def _index(self, facts: Sequence[Fact], seqs: Sequence[int]) -> None:
+    def _add_audiences(self, facts: Sequence[Fact]) -> None:
         members = [
-            {"principal": principal, "audience": rows.audience_of(readers)}
-            for readers in {fact.readers for fact in facts}
-            for principal in readers
+            (principal, rows.audience_of(owner, sender, allow))
+            for owner, sender, allow in {(fact.owner, fact.sender, fact.allow) for fact in facts}
+            for principal in {owner, sender, *allow}
         ]
         self._link.run_each(statements.insert_new, schema.audiences, rows=members)
-        self._link.flavour.index_words(self._link, seqs)
 
 
+@cache
 def _buckets() -> ModuleType:
     from mwe_sql import buckets  # It needs NumPy, which a search should not wait for.
 

@@ -1,6 +1,10 @@
-"""SQLite's own SQL: lists as JSON, and the word index in FTS5."""
+"""SQLite's own SQL: lists as JSON, and the word index in FTS5.
 
-from collections.abc import Sequence
+FTS5 writes a segment at every commit, which would be a fifth of a capture. So it is given whole
+blocks of facts, and a search reads the terms of the last, unfinished block from the rows.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -8,8 +12,8 @@ from sqlalchemy import (
     ColumnElement,
     FromClause,
     Insert,
+    Select,
     Table,
-    and_,
     bindparam,
     column,
     func,
@@ -20,16 +24,20 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import sqlite
 
+from mwe_core.text import Postings
 from mwe_sql.database import Flavour, Link
-from mwe_sql.filters import values
+from mwe_sql.filters import Shape, fact_conditions, values
 from mwe_sql.schema import facts
+from mwe_sql.statements import last_seq
+
+_BLOCK = 32  # Part of the stored format.
 
 _words = table("words", column("words"), column("rowid"), column("terms"))
 _occurrences = table("occurrences", column("term"), column("doc"))
 
 
 class SqliteFlavour(Flavour):
-    dialect = sqlite.dialect(paramstyle="named")
+    dialect = sqlite.dialect(paramstyle="qmark")
 
     def listed(self, parameter: str, kind: type[int] | type[str]) -> FromClause:
         return func.json_each(bindparam(parameter, None)).table_valued("value")
@@ -43,20 +51,70 @@ class SqliteFlavour(Flavour):
     def contains(self, text: ColumnElement[str], part: ColumnElement[str]) -> ColumnElement[bool]:
         return func.instr(text, part) > 0
 
-    def with_term(self) -> FromClause:
-        wanted = _occurrences.c.term == bindparam("term", None)
-        return _occurrences.join(facts, and_(wanted, facts.c.seq == _occurrences.c.doc))
+    def postings(
+        self, link: Link, terms: Sequence[str], filters: Mapping[str, Any]
+    ) -> list[Postings[int]]:
+        shape = tuple(filters)
+        found = {term: link.run(_indexed_postings, shape, term=term, **filters) for term in terms}
+        for seq, count, own in link.run(_unindexed, shape, start=_indexed_to(link), **filters):
+            for term in filter(found.__contains__, own.split(" ")):
+                found[term].append((seq, count))
+        return list(found.values())
 
-    def index_words(self, link: Link, seqs: Sequence[int]) -> None:
-        link.run(_tell_index, None, seqs=self.pack(seqs))
+    def facts_added(self, link: Link, seqs: range) -> None:
+        start, end = _block_start(seqs.start - 1), _block_start(seqs.stop - 1)
+        if start < end:
+            link.run(_index_range, start=start, end=end)
 
-    def unindex_words(self, link: Link, seqs: Sequence[int]) -> None:
-        link.run(_tell_index, "delete", seqs=self.pack(seqs))
+    def update_facts(self, link: Link, seqs: Sequence[int], update: Callable[[], None]) -> None:
+        end = _indexed_to(link)
+        indexed = self.pack([seq for seq in seqs if seq < end])
+        link.run(_index_listed, "delete", seqs=indexed)
+        update()
+        link.run(_index_listed, None, seqs=indexed)
+
+    def rebuild_words(self, link: Link) -> None:
+        link.run(_clear_index)
+        link.run(_index_range, start=0, end=_indexed_to(link))
 
 
-def _tell_index(flavour: Flavour, command: str | None) -> Insert:
-    """FTS5 is given a row's terms both to add them and to delete them."""
-    rows = select(literal(command) if command else null(), facts.c.seq, facts.c.terms).where(
-        facts.c.seq.in_(values(flavour, "seqs", int)), facts.c.terms != ""
+def _block_start(seq: int) -> int:
+    return seq - seq % _BLOCK
+
+
+def _indexed_to(link: Link) -> int:
+    return _block_start(link.run(last_seq, facts)[0][0] or 0)
+
+
+def _indexed_postings(flavour: Flavour, shape: Shape) -> Select[Any]:
+    return (
+        select(facts.c.seq, facts.c.term_count)
+        .select_from(_occurrences.join(facts, facts.c.seq == _occurrences.c.doc))
+        .where(_occurrences.c.term == bindparam("term", None))
+        .where(*fact_conditions(flavour, shape, narrowed=True))
     )
-    return _words.insert().from_select(list(_words.c), rows)
+
+
+def _unindexed(flavour: Flavour, shape: Shape) -> Select[Any]:
+    return select(facts.c.seq, facts.c.term_count, facts.c.terms).where(
+        facts.c.seq >= bindparam("start", None), *fact_conditions(flavour, shape, narrowed=True)
+    )
+
+
+def _index_range(flavour: Flavour) -> Insert:
+    seq = facts.c.seq
+    return _tell_index(None, seq >= bindparam("start", None), seq < bindparam("end", None))
+
+
+def _index_listed(flavour: Flavour, command: str | None) -> Insert:
+    return _tell_index(command, facts.c.seq.in_(values(flavour, "seqs", int)))
+
+
+def _tell_index(command: str | None, *which: ColumnElement[bool]) -> Insert:
+    """FTS5 is given a row's terms both to add them and to delete them."""
+    rows = select(literal(command) if command else null(), facts.c.seq, facts.c.terms)
+    return _words.insert().from_select(list(_words.c), rows.where(*which, facts.c.terms != ""))
+
+
+def _clear_index(flavour: Flavour) -> Insert:
+    return _words.insert().values(words="delete-all")

@@ -46,7 +46,9 @@ class SqliteStore:
     def scrub(self) -> list[str]:
         with self._connection() as connection:
             # FTS5 keeps deleted words, and free pages and the log keep old rows.
-            connection.execute("INSERT INTO words(words) VALUES ('rebuild')")
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                self._flavour.rebuild_words(Link(self._flavour, connection))
             connection.execute("VACUUM")
             busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         return [f"{self._path}, which another process is reading: purge again"] if busy else []
