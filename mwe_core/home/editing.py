@@ -77,13 +77,16 @@ def _was_edited(
     return all(body != text.encode() for text in expendable[region.fact_id])
 
 
-def blot(prose: bytes, texts: Iterable[str]) -> bytes:
-    """Redact these texts wherever they stand in prose, however it was wrapped since."""
+def blot(prose: bytes, texts: Iterable[str], whole_lines: bool = False) -> bytes:
+    """Redact these texts where they stand in prose, however it was wrapped since."""
     if not prose.strip():
         return prose
     for words in sorted((text.encode().split() for text in texts), key=len, reverse=True):
         if words and words[0] in prose and words[-1] in prose:
-            prose = re.sub(rb"\s+".join(map(re.escape, words)), REDACTED.encode(), prose)
+            pattern = rb"\s+".join(map(re.escape, words))
+            if whole_lines:
+                pattern = rb"(?<![^\r\n])%b(?=[ \t]*(?:[\r\n]|\Z))" % pattern
+            prose = re.sub(pattern, REDACTED.encode(), prose)
     return prose
 
 

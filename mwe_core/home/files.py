@@ -1,4 +1,7 @@
-"""Durable writes, and locks between processes."""
+"""Durable writes, and locks between processes.
+
+On bare descriptors, because a capture would spend a tenth of its time on file objects.
+"""
 
 import errno
 import os
@@ -10,12 +13,27 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mwe_core.model.errors import WikiError
+from mwe_core.model.limits import require_within
 
 # One name serves a whole folder, since writers hold the lock; a crash leaves at most one behind.
 TEMPORARY = ".mwe.tmp"
 
+_BINARY = getattr(os, "O_BINARY", 0)
 _LOCK_WAIT_SECONDS = 300
 _LOCK_POLL_SECONDS = 0.002
+
+
+def read(path: str, limit: int) -> bytes:
+    descriptor = os.open(path, os.O_RDONLY | _BINARY)
+    try:
+        size = os.fstat(descriptor).st_size
+        require_within(size, limit, path, "bytes")
+        data = b""
+        while more := os.read(descriptor, size + 1):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def replace(path: str, data: bytes) -> None:
@@ -31,9 +49,7 @@ def replace(path: str, data: bytes) -> None:
     try:
         descriptor = _create(temporary)
         try:
-            unwritten = memoryview(data)
-            while unwritten:
-                unwritten = unwritten[os.write(descriptor, unwritten) :]
+            _write(descriptor, data)
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
@@ -47,6 +63,14 @@ def replace(path: str, data: bytes) -> None:
     _sync_folder(folder)
 
 
+def append(path: str, data: bytes) -> None:
+    descriptor = _open(path, os.O_WRONLY | os.O_APPEND)
+    try:
+        _write(descriptor, data)
+    finally:
+        os.close(descriptor)
+
+
 def make_folder(folder: str) -> None:
     """Create a folder and its parents, private and durably."""
     if not os.path.isdir(folder):
@@ -56,9 +80,9 @@ def make_folder(folder: str) -> None:
         _sync_folder(parent)
 
 
-def private(path: str, flags: int) -> int:
+def _open(path: str, flags: int) -> int:
     """Open a file that only its owner may read, making it and its folder if need be."""
-    flags |= os.O_CREAT | getattr(os, "O_BINARY", 0)
+    flags |= os.O_CREAT | _BINARY
     try:
         return os.open(path, flags, 0o600)
     except FileNotFoundError:
@@ -69,17 +93,17 @@ def private(path: str, flags: int) -> int:
 @contextmanager
 def locked(path: str) -> Iterator[None]:
     """Exclusive among threads and processes, and released if its holder dies."""
-    from filelock import lock_descriptor
+    import filelock
 
     try:
-        descriptor = private(path, os.O_RDWR)
+        descriptor = _open(path, os.O_RDWR)
     except OSError as error:
         raise WikiError(
             f"Cannot write in the home: {error}. Choose another with --home."
         ) from error
     try:
         deadline = time.monotonic() + _LOCK_WAIT_SECONDS
-        while not lock_descriptor(descriptor, blocking=False):
+        while not filelock.lock_descriptor(descriptor, blocking=False):
             if time.monotonic() > deadline:
                 raise WikiError(f"Another process has held {path} for minutes. Try again later.")
             time.sleep(_LOCK_POLL_SECONDS)
@@ -88,9 +112,14 @@ def locked(path: str) -> Iterator[None]:
         os.close(descriptor)
 
 
+def _write(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
 def _create(path: str) -> int:
     try:
-        return private(path, os.O_WRONLY | os.O_EXCL)
+        return _open(path, os.O_WRONLY | os.O_EXCL)
     except FileExistsError:
         os.unlink(path)  # Never written through: it might be a link to somewhere else.
         return _create(path)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterable
 
 from mwe_core.home.paths import Locator
@@ -41,8 +42,10 @@ class Inbox:
     def _size(self, locator: Locator, number: int) -> int:
         page = _name(number)
         try:
-            usable = locator.locate(page) == page
-            return os.path.getsize(f"{self._root}{os.sep}{page}") if usable else FULL_BYTES
+            if number != self._number:  # The page in use was checked when it was chosen.
+                locator.locate(page)
+            found = os.lstat(f"{self._root}{os.sep}{page}")
+            return found.st_size if stat.S_ISREG(found.st_mode) else FULL_BYTES
         except InvalidInput:
             return FULL_BYTES  # Such as a hand-made Inbox.md: go on to the next.
         except OSError:

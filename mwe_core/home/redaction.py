@@ -7,15 +7,21 @@ from mwe_core.home.editing import REDACTED, blot
 from mwe_core.model.facts import Fact
 
 
-def redact(page: bytes, readable: Mapping[str, Fact], loose: Collection[str]) -> str:
-    """`readable` holds the facts to show, by id, and `loose` the texts that lost their markers."""
+def redact(
+    page: bytes, readable: Mapping[str, Fact], loose: Collection[str], hidden: Collection[str]
+) -> str:
+    """`readable` holds the facts to show, by id, and `loose` the texts that lost their markers.
+
+    `hidden` holds the texts of the other regions, which may also stand on a line without markers.
+    Inside a sentence they are left alone: a gap there would tell the reader what they say.
+    """
     pieces = []
     for _, prose, region in markers.split(page.removeprefix(markers.BOM)):
         if markers.has_marker(prose):
             doubtful = prose.strip()
             prose = prose.replace(doubtful, REDACTED.encode())
         else:
-            prose = blot(prose, loose)
+            prose = blot(blot(prose, loose), hidden, whole_lines=True)
         pieces.append(markers.with_line_feeds(prose).decode(errors="replace"))
         if region:
             # The row's text, never the page's: anyone could have typed that id around any text.

@@ -43,8 +43,7 @@ class RenderRecord:
         lines = "".join(
             [f"{id_} {start} {end} {text}\n" for id_, (start, end, text) in placements.items()]
         )
-        with open(self._path(wiki, page), "ab", buffering=0, opener=files.private) as file:
-            file.write(lines.encode())
+        files.append(self._path(wiki, page), lines.encode())
 
     def replace(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:
         with suppress(FileNotFoundError):

@@ -23,6 +23,7 @@ class PageTree:
         self._wikis = str(home / "wikis")
         self._lock = str(home / ".mwe" / "pages.lock")
         self._inboxes: dict[str, Inbox] = {}
+        self._created: set[str] = set()
         self.record = RenderRecord(str(home / ".mwe" / "rendered"))
 
     def lock(self) -> AbstractContextManager[None]:
@@ -45,29 +46,31 @@ class PageTree:
         return sorted(filter(paths.is_page_path, (p.relative_to(root).as_posix() for p in found)))
 
     def read(self, wiki: str, page: str) -> bytes | None:
-        with _explained("read", wiki, page):
-            try:
-                with open(self._path(wiki, page), "rb", buffering=0) as file:
-                    size = os.fstat(file.fileno()).st_size
-                    limits.require_within(size, limits.PAGE_BYTES, f"The page {page}", "bytes")
-                    data = file.read()
-            except FileNotFoundError:
-                return None
+        try:
+            data = files.read(self._path(wiki, page), limits.PAGE_BYTES)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise _failure("read", wiki, page, error) from error
         if b"\0" in data:  # UTF-16, in which no marker would be seen and no fact hidden.
             raise WikiError(f"The page {wiki}/{page} is not UTF-8 text. Save it as UTF-8.")
         return data
 
     def write(self, wiki: str, page: str, data: bytes) -> None:
         limits.require_within(len(data), limits.PAGE_BYTES, f"The page {page}", "bytes")
-        self.create(wiki)
-        with _explained("write", wiki, page):
+        try:
             files.replace(self._path(wiki, page), data)
+        except OSError as error:
+            raise _failure("write", wiki, page, error) from error
+        if wiki not in self._created:
+            self.create(wiki)
 
     def create(self, wiki: str) -> None:
         meta = f"{self.folder(wiki)}{os.sep}_meta.md"
-        if not os.path.exists(meta):
-            with _explained("write", wiki, "_meta.md"):
+        with _best_effort(wiki, "_meta.md"):
+            if not os.path.exists(meta):
                 files.replace(meta, f'---\nname: "{wiki}"\n---\n'.encode())
+            self._created.add(wiki)
 
     def render(
         self, wiki: str, page: str, facts: Sequence[Fact], earlier: Sequence[Fact] = ()
@@ -131,15 +134,11 @@ def _may_hold(page: bytes, fact_ids: Collection[str]) -> bool:
     return any(fact_id.encode() in page for fact_id in fact_ids)
 
 
-@contextmanager
-def _explained(verb: str, wiki: str, page: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WikiError(
-            f"Cannot {verb} the page {wiki}/{page}: {error.strerror or error}. Check the file "
-            "and the free disk space, then try again."
-        ) from error
+def _failure(verb: str, wiki: str, page: str, error: OSError) -> WikiError:
+    return WikiError(
+        f"Cannot {verb} the page {wiki}/{page}: {error.strerror or error}. Check the file and "
+        "the free disk space, then try again."
+    )
 
 
 @contextmanager
@@ -147,4 +146,4 @@ def _best_effort(wiki: str, page: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        log.warning("The offsets of %s/%s were not recorded: %s", wiki, page, error)
+        log.warning("The bookkeeping for %s/%s was not written: %s", wiki, page, error)

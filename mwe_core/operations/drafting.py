@@ -1,6 +1,7 @@
 """Steps 1 and 2 of a capture: from a claim to a valid fact with a place to go."""
 
 from datetime import datetime
+from functools import cache
 
 from attrs import evolve
 
@@ -68,16 +69,17 @@ class Drafter:
 def placed(engine: Engine, facts: dict[int, Fact]) -> dict[int, Fact]:
     """Give each fact its final page. Call it under the tree's lock, when no page can appear."""
     final = dict(facts)
-    for wiki in {fact.wiki for fact in facts.values()}:
-        own = {at: fact for at, fact in facts.items() if fact.wiki == wiki}
-        locator = engine.tree.locator(wiki)
-        for page in {fact.page for fact in own.values() if fact.page}:
-            locator.locate(page)
-        unplaced = [at for at, fact in own.items() if fact.page is None]
-        if unplaced:
-            pages = engine.tree.inbox(wiki).pages_for(own[at].text for at in unplaced)
-            for at, page in zip(unplaced, pages, strict=True):
-                final[at] = evolve(own[at], page=page)
+    unplaced: dict[str, list[int]] = {}
+    locator = cache(engine.tree.locator) if len(facts) > 1 else engine.tree.locator
+    for at, fact in facts.items():
+        if fact.page is None:
+            unplaced.setdefault(fact.wiki, []).append(at)
+        else:
+            locator(fact.wiki).locate(fact.page)
+    for wiki, positions in unplaced.items():
+        pages = engine.tree.inbox(wiki).pages_for([facts[at].text for at in positions])
+        for at, page in zip(positions, pages, strict=True):
+            final[at] = evolve(facts[at], page=page)
     return final
 
 

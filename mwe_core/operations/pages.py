@@ -1,7 +1,7 @@
 """Reading pages, links between them, and regions that are still owed to them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from mwe_core.home import markers
 from mwe_core.home.redaction import redact
@@ -95,19 +95,19 @@ def _as_read_by(engine: Engine, actor: Actor, wiki: str, page: str, data: bytes)
     marked = dict.fromkeys(region.fact_id for region in markers.regions(data))
     current = actor.facts(ids=marked, statuses=["active"], unended_at=times.now())
     readable = {fact.id: fact for fact in current}
-    text = redact(data, readable, _loose_texts(engine, actor, wiki, page, marked))
+    here = FactQuery(readers=None, wiki=wiki, page=page, statuses=["active"])
+    expected = {fact_id for _, _, fact_id in actor.transaction.locations(here)}
+    expected.update(engine.tree.record.read(wiki, page))
+    loose = _all_texts(actor, expected - marked.keys())
+    text = redact(data, readable, loose, _all_texts(actor, marked.keys() - readable.keys()))
     return Page(
         wiki, page, text, tuple(actor.shown(readable[id_] for id_ in marked if id_ in readable))
     )
 
 
-def _loose_texts(
-    engine: Engine, actor: Actor, wiki: str, page: str, marked: Iterable[str]
-) -> list[str]:
-    """Every text, past or present, of the facts that should have a region here and have none."""
+def _all_texts(actor: Actor, ids: Collection[str]) -> list[str]:
+    """Every text that these facts have had, whoever may read them."""
     transaction = actor.transaction
-    here = transaction.locations(FactQuery(readers=None, wiki=wiki, page=page, statuses=["active"]))
-    ids = {*engine.tree.record.read(wiki, page), *(fact_id for _, _, fact_id in here)} - {*marked}
     if not ids:
         return []
     edits = transaction.journal(JournalQuery(readers=None, about=ids, actions=["edited"]))

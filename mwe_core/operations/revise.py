@@ -31,6 +31,7 @@ def supersede(
         indexed = index(engine, build, [new])
         with changing(engine, user) as change:
             if change.facts(ids=[old.id]) == [old]:
+                change.now = new.created  # One ends at the instant that the other starts.
                 insert(engine, change, [new], indexed, {})
                 change.supersede(old, new.id, reason)
                 return Superseded(new.id, old.id, change.added[0])

@@ -42,12 +42,11 @@ class Jaccard(ABC):
         return minhash.new_scheme()
 
     def keys(self, texts: Sequence[str], scheme: str) -> Keys:
-        return np.concatenate(
-            [
-                minhash.band_keys(minhash.signatures(self.hashed(chunk), scheme))
-                for chunk in minhash.chunks(texts)
-            ]
-        )
+        parts = [
+            minhash.band_keys(minhash.signatures(self.hashed(chunk), scheme))
+            for chunk in minhash.chunks(texts)
+        ]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 class GramJaccard(Jaccard):

@@ -26,7 +26,9 @@ _SCHEME_NAME = f"affine32 {BANDS}x{ROWS} "
 _CHUNK_CHARACTERS = 32_000
 _CACHED_CELLS = 128_000  # The permuted hashes in hand at once stay in the processor's cache.
 _WINDOW_WEIGHTS = np.cumprod(np.full(16, 0x9E3779B1), dtype=np.uint32)
-_ROW_WEIGHTS = np.cumprod(np.full(BANDS * ROWS, 0x9E3779B97F4A7C15, np.uint64))
+_ROW_WEIGHTS = np.cumprod(np.full(BANDS * ROWS, 0x9E3779B97F4A7C15, np.uint64)).reshape(
+    BANDS, 1, ROWS
+)
 
 Hashes = NDArray[np.uint32]
 
@@ -97,5 +99,5 @@ def signatures(sets: HashedSets, scheme: str) -> Hashes:
 
 def band_keys(minima: Hashes) -> Keys:
     """One row for each set. Each band has its own weights, so bands share no key."""
-    keys: Keys = (minima.T * _ROW_WEIGHTS).reshape(-1, BANDS, ROWS).sum(axis=2)
-    return keys
+    keys = _ROW_WEIGHTS @ minima.reshape(BANDS, ROWS, -1)
+    return keys[:, 0].T.view(np.uint64)

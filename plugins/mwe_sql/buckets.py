@@ -42,8 +42,10 @@ def add(link: Link, seqs: Sequence[int], keys: Keys) -> None:
     if max(seqs) > _LAST_SEQ:
         raise StoreError(f"The store is full: it holds {_LAST_SEQ:,} rows. Start another.")
     entries = (_starts(keys) | np.array(seqs)[:, None]).ravel()
-    entries.sort()
-    table = recent_buckets if len(entries) < _RECENT_ENTRIES else buckets
+    table = recent_buckets
+    if len(entries) >= _RECENT_ENTRIES:
+        table = buckets
+        entries.sort()
     link.run(_insert, table, entries=link.flavour.pack(entries))
     if link.run(_count_recent)[0][0] >= _RECENT_ENTRIES:
         link.run(_copy_recent)
@@ -52,7 +54,7 @@ def add(link: Link, seqs: Sequence[int], keys: Keys) -> None:
 
 def find(link: Link, keys: Keys, depth: int | None) -> dict[int, list[int]]:
     """The numbers of the newest facts under each key that has any, oldest first."""
-    keys = np.sort(keys, axis=None)
+    keys = np.sort(keys, axis=None) if keys.size >= _RECENT_ENTRIES else keys.ravel()
     starts = _starts(keys)
     rows = link.run(_select, starts=link.flavour.pack(starts), deepest=(depth or _LAST_SEQ) - 1)
     if not rows:

@@ -1,0 +1,144 @@
+import click
+import pytest
+
+from mwe_core import CaptureVetoed, InvalidInput, Memory, PluginError, ReindexNeeded
+from mwe_core.operations import indexing
+from mwe_core.seams import hookimpl
+from support import KILN, WordCounts, import_lines, texts
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Install a module as a plugin, through a real entry point."""
+
+    def install(name, source):
+        (tmp_path / f"{name}.py").write_text(f"from mwe_core.seams import hookimpl\n{source}")
+        info = tmp_path / f"{name}-1.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
+        (info / "entry_points.txt").write_text(f"[mwe]\n{name} = {name}\n")
+        monkeypatch.syspath_prepend(tmp_path)
+
+    return install
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("raises", "import not_there"),
+        ("misspelt", "@hookimpl\ndef mwe_metricz(): pass"),
+        ("arguments", "@hookimpl\ndef mwe_veto(fact, other): return 'no'"),
+        ("announces", "@hookimpl\ndef mwe_metrics(): return 7"),
+    ],
+)
+def test_a_broken_plugin_is_named_and_stops_nothing(mwe, install, name, source):
+    install(name, source)
+    run = mwe("capture", KILN)
+    assert (run.code, name in run.err) == (0, True)
+    assert [one["name"] for one in mwe("plugins", "--json").json if one["error"]] == [name]
+
+
+def test_a_plugin_adds_a_command(mwe, install):
+    install(
+        "greets",
+        "import click\n@hookimpl\ndef mwe_commands():\n"
+        "    return [click.Command('greet', callback=lambda: click.echo('hello'))]",
+    )
+    assert mwe("greet").out == "hello\n"
+    assert "greet" in click.unstyle(mwe("--help").out)
+
+
+@pytest.mark.parametrize("seam", ["store", "metric", "curator", "embedder"])
+def test_a_missing_plugin_is_an_error(home, seam):
+    with (
+        Memory.open(home, **{seam: "absent"}) as memory,
+        pytest.raises(PluginError, match="absent"),
+    ):
+        memory.capture(KILN)
+
+
+def test_a_veto_refuses_new_and_edited_text(home):
+    class NoSecrets:
+        @hookimpl
+        def mwe_veto(self, fact):
+            return "it holds a secret" if "secret" in fact.text else None
+
+    with Memory.open(home, plugins=[NoSecrets()]) as memory:
+        fact_id = memory.capture(KILN).fact_id
+        for write in (memory.edit, memory.supersede, lambda _, text: memory.capture(text)):
+            with pytest.raises(CaptureVetoed, match="NoSecrets"):
+                write(fact_id, "A secret")
+        assert import_lines(memory, ["A secret", "Plain"]).refused == 1
+        assert texts(memory.list(all=True)) == [KILN, "Plain"]
+
+
+def test_an_observer_sees_commits_and_cannot_undo_them(home, caplog):
+    seen = []
+
+    class Watches:
+        @hookimpl
+        def mwe_observe(self, entries):
+            seen.extend((entry.action, len(memory.list())) for entry in entries)
+            raise RuntimeError("oops")
+
+    with Memory.open(home, plugins=[Watches()]) as memory:
+        memory.capture(KILN)
+        memory.forget(memory.capture(KILN).matched_fact_id)
+    assert seen == [("captured", 1), ("skipped", 1), ("forgotten", 0)]
+    assert "Watches" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"metric": "token-jaccard"},
+        {"embedder": "none"},
+        {"embedder": WordCounts(12)},
+        {"embedder": WordCounts(8, "another")},
+    ],
+)
+def test_two_kinds_of_index_are_never_mixed(home, parts):
+    with Memory.open(home, embedder=WordCounts()) as memory:
+        memory.capture(KILN)
+    with Memory.open(home, **{"embedder": WordCounts()} | parts) as memory:
+        with pytest.raises(ReindexNeeded, match="mwe reindex"):
+            memory.capture("Another")
+        assert texts(memory.search("kiln")) == [KILN]
+        assert memory.reindex() == 1
+        assert memory.capture(KILN).action == "skipped"
+
+
+def test_a_reindex_that_was_cut_short_goes_on(ana, monkeypatch):
+    def interrupt(count):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(indexing, "_REINDEXED_AT_ONCE", 4)
+    lines = [f"Note {number}" for number in range(10)]
+    import_lines(ana, lines)
+    with pytest.raises(KeyboardInterrupt):
+        ana.reindex(interrupt)
+    assert "cut short" in ana.status().reindex_needed
+    assert ana.reindex() == 6
+    assert import_lines(ana, lines).skipped == 10
+
+
+def test_settings_come_from_arguments_then_the_environment_then_the_file(ana, home, monkeypatch):
+    ana.capture(KILN)
+    (home / "mwe.toml").write_text('\ufeff# Mine\r\ncurator = "threshold"\r\n')
+    ana.configure("threshold", "0.9")
+    ana.configure("remote.api_key", "hunter2")
+    assert "# Mine" in (home / "mwe.toml").read_text()
+    assert ana.settings().items() >= {"curator": "threshold", "remote.api_key": "***"}.items()
+    monkeypatch.setenv("MWE_CURATOR", "careful")
+    assert Memory.open(home).settings("curator") == {"curator": "careful"}
+    assert Memory.open(home, curator="other").settings("curator") == {"curator": "other"}
+    shown = Memory.open(home, store="db://me:p@ss@host/x?password=hunter2").settings("store")
+    assert shown == {"store": "db://me:***@host/x?password=***"}
+
+
+@pytest.mark.parametrize("text", ["metirc = 'x'", "threshold = 2", "metric = 3", "metric = "])
+def test_a_bad_settings_file_is_refused(home, text):
+    home.mkdir()
+    (home / "mwe.toml").write_text(text)
+    with pytest.raises(InvalidInput):
+        Memory.open(home)
