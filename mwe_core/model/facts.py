@@ -59,6 +59,7 @@ class Fact:
     status: Status = "active"
     superseded_by: str | None = None
     decay_reason: str | None = None
+    external_id: str | None = None
 
     @property
     def readers(self) -> frozenset[str]:

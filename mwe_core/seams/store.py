@@ -122,6 +122,10 @@ class Store(Protocol):
     def writing(self) -> AbstractContextManager[Transaction]:
         """The only writer, in any process. Durable on leaving; undone by an exception."""
 
+    def sole_pass(self) -> AbstractContextManager[bool]:
+        """Try, without waiting, for the lock that consolidation and sync share. Gives whether it
+        was had. Transactions go on meanwhile, and a holder that dies lets go of it."""
+
     def scrub(self) -> Sequence[str]:
         """Wipe what was erased from indexes, logs and free space. Say what is out of reach."""
 

@@ -13,6 +13,7 @@ from mwe_core.text import index_terms
 FACT_COLUMNS = (
     *("seq", "reversed_id", "text", "wiki", "page", "kind", "owner", "sender", "allow", "topics"),
     *("created", "verified", "valid_from", "valid_to", "status", "superseded_by", "decay_reason"),
+    "external_id",
 )
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -68,6 +69,7 @@ def fact_row(fact: Fact, seq: int) -> tuple[Any, ...]:
         micros(fact.verified),
         fact.superseded_by,
         fact.decay_reason,
+        fact.external_id,
         fact.text,
         " ".join(terms),
     )
@@ -92,6 +94,7 @@ def fact_from(row: tuple[Any, ...]) -> Fact:
         status=row[14],
         superseded_by=row[15],
         decay_reason=row[16],
+        external_id=row[17],
     )
 
 

@@ -45,6 +45,7 @@ facts = Table(
     Column("verified", BigInteger),
     Column("superseded_by", Text),
     Column("decay_reason", Text),
+    Column("external_id", Text),
     Column("text", Text, nullable=False),
     Column("terms", Text, nullable=False),
     Index("facts_by_id", "reversed_id", unique=True),

@@ -43,6 +43,23 @@ class SqliteStore:
         # The lock is taken at once: a reader cannot become a writer after another has written.
         return self._transaction("BEGIN IMMEDIATE")
 
+    @contextmanager
+    def sole_pass(self) -> Iterator[bool]:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._path.with_name(f".{self._path.name}.pass"), blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            yield False
+            return
+        except OSError as error:
+            raise self._failure(error) from error
+        try:
+            yield True
+        finally:
+            lock.release()
+
     def scrub(self) -> list[str]:
         with self._connection() as connection:
             # FTS5 keeps deleted words, and free pages and the log keep old rows.

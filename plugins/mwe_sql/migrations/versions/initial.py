@@ -32,6 +32,7 @@ def upgrade() -> None:
         sa.Column("verified", sa.BigInteger),
         sa.Column("superseded_by", sa.Text),
         sa.Column("decay_reason", sa.Text),
+        sa.Column("external_id", sa.Text),
         *required(sa.Text, "text", "terms"),
     )
     op.create_index("facts_by_id", "facts", ["reversed_id"], unique=True)
