@@ -3,23 +3,16 @@
 Each is a whole process. Usage: bulk_import.py [LINES]
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from common import corpus, table
+from common import corpus, grams, run, table
 
 
 def datasketch_loop(path: str) -> None:
     """Insert and query as datasketch's documentation shows, then check candidates exactly."""
     from datasketch import MinHash, MinHashLSH
-
-    def grams(text: str) -> set[str]:
-        text = " ".join(text.casefold().split())
-        return {text[at : at + 6] for at in range(max(1, len(text) - 5))}
 
     lines = Path(path).read_text("utf-8").splitlines()
     index = MinHashLSH(threshold=0.85, num_perm=128)
@@ -29,16 +22,6 @@ def datasketch_loop(path: str) -> None:
         candidates = (grams(lines[other]) for other in index.query(sketch))
         if not any(len(own & other) / len(own | other) >= 0.85 for other in candidates):
             index.insert(number, sketch)
-
-
-def run(*arguments: object) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=sys.stderr)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{arguments} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
 
 
 def main(count: int) -> None:

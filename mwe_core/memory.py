@@ -20,6 +20,7 @@ from mwe_core.seams import Curator, Embedder, Metric, Store
 # Operations that write text are imported where they are called: they need NumPy, and a search
 # should not wait for it.
 
+Folder = str | os.PathLike[str]
 Progress = Callable[[int], None]
 
 
@@ -106,7 +107,7 @@ class Memory:
         progress: Progress = lambda rows: None,
         **defaults: object,
     ) -> results.Imported:
-        """Capture each row of a file or stream of `lines`, `jsonl` or `csv`.
+        """Capture each row of a file or stream of `lines`, `jsonl` or `csv`, or a folder's notes.
 
         `defaults` are the fields that `capture` takes, for rows that have none of their own.
         """
@@ -115,8 +116,12 @@ class Memory:
         from mwe_core.operations.importing import import_rows
 
         common = Claim("-", **defaults)  # type: ignore[arg-type]
-        rows = claims_from(read_records(source, format, encoding, column), common, text_only)
         matcher = self._engine.matcher(threshold, curator) if dedup else None
+        if isinstance(source, str | os.PathLike) and os.path.isdir(source):
+            from mwe_core.operations.tending.note_import import import_notes
+
+            return import_notes(self._engine, self.user, source, common, matcher, progress)
+        rows = claims_from(read_records(source, format, encoding, column), common, text_only)
         return import_rows(self._engine, self.user, rows, common, matcher, progress)
 
     def supersede(
@@ -238,6 +243,65 @@ class Memory:
     def backlinks(self, target: str, *, wiki: str | None = None) -> builtins.list[results.PageName]:
         """The pages on which this user can see a link to the target."""
         return pages.backlinks(self._engine, self.user, target, wiki)
+
+    def consolidate(
+        self,
+        *,
+        notes: Folder | None = None,
+        wiki: str | None = None,
+        kind: str | None = None,
+        dry_run: bool = False,
+        threshold: float | None = None,
+        metric: str | None = None,
+        curator: str | None = None,
+    ) -> results.Consolidated:
+        """Merge duplicates in the store, or in a folder of `notes`, by superseding."""
+        from mwe_core.operations.tending import tasks
+
+        options = {"kind": kind, "threshold": threshold, "metric": metric, "curator": curator}
+        return tasks.consolidate(self._engine, self.user, notes, wiki, dry_run, **options)
+
+    def runs(self, *, notes: Folder | None = None) -> builtins.list[results.Run]:
+        """This user's consolidations that merged anything, oldest first."""
+        from mwe_core.operations.tending import tasks
+
+        return tasks.collection(self._engine, self.user, notes).runs()
+
+    def undo(self, run: str, *, notes: Folder | None = None) -> results.Undone:
+        """Put back what a run, or the `last` one, merged, unless it has changed since."""
+        from mwe_core.operations.tending import consolidation, tasks
+
+        return consolidation.undo(tasks.collection(self._engine, self.user, notes), run)
+
+    def review(
+        self, *, notes: Folder | None = None, wiki: str | None = None
+    ) -> builtins.list[results.ReviewPair]:
+        """The near matches that wait for a decision."""
+        from mwe_core.operations.tending import tasks
+
+        return tasks.review(self._engine, self.user, notes, wiki)
+
+    def resolve(
+        self, a: str, b: str, decision: str, *, notes: Folder | None = None
+    ) -> results.Resolved:
+        """Settle a pair: `keep-both`, `merge`, or `supersede`, in which `b` replaces `a`."""
+        from mwe_core.operations.tending import consolidation, tasks
+
+        chosen = tasks.collection(self._engine, self.user, notes)
+        return consolidation.resolve(chosen, self._engine.matcher(), a, b, decision)
+
+    def sync(
+        self,
+        folder: Folder,
+        *,
+        wiki: str | None = None,
+        private: bool = False,
+        kind: str | None = None,
+    ) -> results.Synced:
+        """Exchange a wiki's facts with a folder of notes, both ways."""
+        from mwe_core.operations.tending.sync import sync
+
+        return sync(self._engine, self.user, folder, wiki, private, kind)
 
     def status(self) -> results.Overview:
         return overview.status(self._engine, self.user)

@@ -69,3 +69,19 @@ class WordCounts:
             for word in re.findall(r"\w+", text.lower()):
                 vector[crc32(word.encode()) % self.size] += 1
         return vectors
+
+
+def write_note(folder, path, body, **fields):
+    head = "".join(f"{name}: {value}\n" for name, value in fields.items())
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    (folder / path).write_text(f"---\n{head}---\n{body}\n", "utf-8")
+    return folder / path
+
+
+def snapshot(folder):
+    """Every note's bytes, by path."""
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.md")}
+
+
+def merges(result):
+    return sorted((merge.id, merge.survivor) for merge in result.superseded)

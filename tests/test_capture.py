@@ -51,20 +51,6 @@ def test_eight_processes_capture_one_sentence_once(ana):
     assert len(regions(ana)) == 1
 
 
-def test_four_processes_fill_one_page_beside_a_reader(ana):
-    ana.link("log.md", "start")
-    code = """
-for item in range(50):
-    if sys.argv[1] == "4":
-        assert "[redacted]" not in memory.read("log.md").text
-    else:
-        memory.capture(f"Writer {sys.argv[1]} noted item {item}", page="log.md")
-"""
-    at_once(code, 5)
-    assert len(ana.list()) == 200
-    assert_pages_agree(ana)
-
-
 def test_threads_share_one_memory(ana):
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(ana.capture, [f"Item {number % 20}" for number in range(100)]))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from mwe_core import Memory, Skipped
-from mwe_core.dedup.screening import BUCKET_DEPTH
+from mwe_core.dedup.sieve import BUCKET_DEPTH
 from mwe_core.seams import Verdict
 from mwe_jaccard.metrics import GramJaccard
 from support import KILN, import_lines, texts

@@ -8,11 +8,16 @@ from collections.abc import Sequence
 
 import click
 
-from mwe_core.cli import demo, read, setup, write
+from mwe_core.cli import demo, read, setup, tend, write
 from mwe_core.cli.output import Warnings, fail
 from mwe_core.model.errors import MweError
 
-_SECTIONS = {"Write": write.COMMANDS, "Read": read.COMMANDS, "Set up": [demo.demo, *setup.COMMANDS]}
+_SECTIONS = {
+    "Write": write.COMMANDS,
+    "Read": read.COMMANDS,
+    "Tend": tend.COMMANDS,
+    "Set up": [demo.demo, *setup.COMMANDS],
+}
 
 
 class _Commands(click.Group):

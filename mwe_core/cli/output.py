@@ -51,6 +51,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def plain(value: Any) -> Any:
     """One level of an attrs value as a dict."""
     if not attrs.has(type(value)):
@@ -80,16 +84,16 @@ class Warnings(logging.Handler):
 @contextmanager
 def progress(doing: str, noun: str) -> Iterator[Callable[[int], None]]:
     """Reports a count once the work has taken long enough to wonder."""
-    started, on_terminal = time.monotonic(), sys.stderr.isatty()
+    started, redraws = time.monotonic(), sys.stderr.isatty()
 
     def report(count: int) -> None:
         seconds = time.monotonic() - started
         if seconds > _QUIET_SECONDS:
             line = f"{doing}: {counted(count, noun)}, {count / seconds:,.0f} a second"
-            click.echo(f"\r{line}\x1b[K" if on_terminal else line, err=True, nl=not on_terminal)
+            click.echo(f"\r{line}\x1b[K" if redraws else line, err=True, nl=not redraws)
 
     try:
         yield report
     finally:
-        if on_terminal:
+        if redraws:
             click.echo("\r\x1b[K", err=True, nl=False)

@@ -10,6 +10,7 @@ from mwe_core.model.names import Group, Wiki
 Lines = Iterator[str]
 
 _SHOWN_REFUSALS = 20
+_JOINED_BY = {"skipped": "for", "kept-both": "and"}
 
 
 def place(fact: Fact) -> str:
@@ -73,10 +74,14 @@ def imported(result: results.Imported) -> Lines:
 
 def refusals(result: results.Imported) -> Lines:
     for refusal in result.refusals[:_SHOWN_REFUSALS]:
-        yield f"line {refusal.line}: {safe(refusal.message)}"
+        yield safe(f"{_row(refusal)}: {refusal.message}")
     if rest := result.refusals[_SHOWN_REFUSALS:]:
         more = " and more" if result.refused > len(result.refusals) else ""
-        yield f"Also refused: lines {', '.join(str(refusal.line) for refusal in rest)}{more}"
+        yield f"Also refused: {safe(', '.join(map(_row, rest)))}{more}"
+
+
+def _row(refusal: results.Refusal) -> str:
+    return refusal.path or f"line {refusal.line}"
 
 
 def facts(found: Iterable[Fact]) -> Lines:
@@ -120,7 +125,7 @@ def _entry(entry: Entry, text: str | None) -> str:
     subject = an_id(entry.fact_id) if entry.fact_id else entry.wiki
     parts = [dim(when(entry.at)), entry.actor, f"{entry.action} {subject}"]
     if entry.other_id:
-        parts[-1] += f" {'for' if entry.action == 'skipped' else 'by'} {an_id(entry.other_id)}"
+        parts[-1] += f" {_JOINED_BY.get(entry.action, 'by')} {an_id(entry.other_id)}"
     if text:
         parts.append(brief(text, 60))
     if entry.reason:

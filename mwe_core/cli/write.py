@@ -118,7 +118,7 @@ def link(memory: Memory, **parameters: Any) -> Reply:
 @click.option("--text-only", is_flag=True, help="Ignore the other columns.")
 @options.capturing
 def import_(memory: Memory, file: str, **parameters: Any) -> Reply:
-    """Capture each row of FILE (- for stdin).
+    """Capture each row of FILE (- for stdin), or each note of a folder.
 
     A bad row is reported and the rest go in. Run it again to complete an interrupted import.
     """

@@ -1,6 +1,6 @@
 """The keys that a text is filed under: its two forms, then whatever the metric adds."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import cast
@@ -31,17 +31,25 @@ def text_keys(texts: Sequence[str], metric: Metric, scheme: str | None) -> Keys:
         return np.concatenate((keys, own), axis=1)
 
 
-def fact_keys(facts: Sequence[Fact], metric: Metric, scheme: str | None) -> Keys:
-    """Salted, so that the facts of other wikis, owners and kinds fall in other buckets."""
-    salts = b"".join([_salt(fact.wiki, fact.owner, fact.kind) for fact in facts])
-    keys = text_keys([fact.text for fact in facts], metric, scheme)
-    salted: Keys = (keys ^ np.frombuffer(salts, "<u8")[:, None]) * _SPREAD
+def scoped_keys(
+    texts: Sequence[str], scopes: Sequence[Hashable], metric: Metric, scheme: str | None
+) -> Keys:
+    """Salted, so that texts of different scopes fall in different buckets."""
+    salts = np.frombuffer(b"".join(map(_salt, scopes)), "<u8")
+    salted: Keys = text_keys(texts, metric, scheme) ^ salts[:, None]
+    salted *= _SPREAD
     return salted
 
 
+def fact_keys(facts: Sequence[Fact], metric: Metric, scheme: str | None) -> Keys:
+    """Not by page, so that a move to or from the rules needs no new keys."""
+    scopes = [(fact.wiki, fact.owner, fact.kind) for fact in facts]
+    return scoped_keys([fact.text for fact in facts], scopes, metric, scheme)
+
+
 @lru_cache(maxsize=256)
-def _salt(*scope: str) -> bytes:
-    return _digest(" ".join(scope))
+def _salt(scope: tuple[object, ...]) -> bytes:
+    return _digest(" ".join(map(str, scope)))
 
 
 def _digest(text: str) -> bytes:

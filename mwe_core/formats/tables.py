@@ -69,7 +69,7 @@ def records(
                 f"The row has more cells than the header. Quote text that holds {separator!r}."
             )
             yield number, InvalidInput(problem)
-        elif any(cells):
+        elif any(cells) and not cells[0].startswith("```"):
             yield number, dict(zip(names, cells, strict=False))
 
 

@@ -91,25 +91,33 @@ def _open(path: str, flags: int) -> int:
 
 
 @contextmanager
-def locked(path: str) -> Iterator[None]:
-    """Exclusive among threads and processes, and released if its holder dies."""
+def tried(path: str, seconds: float = 0) -> Iterator[bool]:
+    """Whether a lock was had in time. It is for threads and processes, and dies with its holder."""
     import filelock
 
     try:
         descriptor = _open(path, os.O_RDWR)
     except OSError as error:
         raise WikiError(
-            f"Cannot write in the home: {error}. Choose another with --home."
+            f"Cannot write there: {error}. Check the folder, or name another."
         ) from error
     try:
-        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
-        while not filelock.lock_descriptor(descriptor, blocking=False):
-            if time.monotonic() > deadline:
-                raise WikiError(f"Another process has held {path} for minutes. Try again later.")
+        deadline = time.monotonic() + seconds
+        while not (ours := filelock.lock_descriptor(descriptor, blocking=False)):
+            if time.monotonic() >= deadline:
+                break
             time.sleep(_LOCK_POLL_SECONDS)
-        yield
+        yield ours
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    with tried(path, _LOCK_WAIT_SECONDS) as ours:
+        if not ours:
+            raise WikiError(f"Another process has held {path} for minutes. Try again later.")
+        yield
 
 
 def _write(descriptor: int, data: bytes) -> None:

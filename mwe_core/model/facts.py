@@ -19,6 +19,7 @@ Action = Literal[
     "captured",
     "skipped",
     "similar",
+    "kept-both",
     "superseded",
     "edited",
     "moved",
@@ -65,6 +66,11 @@ class Fact:
     def readers(self) -> frozenset[str]:
         return frozenset((self.owner, self.sender, *self.allow))
 
+    @property
+    def stable_id(self) -> str:
+        """The id that it has on every machine that syncs it."""
+        return self.external_id or self.id
+
     def has_ended(self, at: datetime) -> bool:
         return self.valid_to is not None and self.valid_to <= at
 
@@ -84,6 +90,8 @@ class Claim:
     valid_from: When | None = None
     valid_to: When | None = None
     created: When | None = None
+    verified: When | None = None
+    external_id: str | None = None
 
 
 @frozen

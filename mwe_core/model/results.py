@@ -1,8 +1,9 @@
 """What operations return. `--json` prints these field for field."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
-from attrs import frozen
+from attrs import field, frozen
 
 from mwe_core.model.facts import Entry, Fact
 
@@ -74,11 +75,12 @@ class Linked:
 
 @frozen
 class Refusal:
-    """A row of an import that did not go in."""
+    """A row of an import that did not go in, or a note, which has a `path` and line 0."""
 
     line: int
     error: str
     message: str
+    path: str | None = None
 
 
 @frozen
@@ -151,3 +153,85 @@ class PluginInfo:
     name: str
     provides: Mapping[str, tuple[str, ...]]
     error: str | None = None
+
+
+@frozen
+class Problem:
+    """A note or fact that was left alone, and why."""
+
+    name: str
+    reason: str
+
+
+@frozen
+class Merge:
+    """`id` yields to `survivor`, which won for `reason`."""
+
+    id: str
+    survivor: str
+    similarity: float
+    reason: str
+    text: str
+    survivor_text: str
+
+
+@frozen
+class ReviewPair:
+    """Two facts or notes that are close but were not merged. `a` is the older."""
+
+    a: str
+    b: str
+    similarity: float
+    reason: str
+    a_text: str
+    b_text: str
+
+
+@frozen
+class Consolidated:
+    """`run_id` is None if nothing was changed, and `skipped` says why nothing was tried."""
+
+    run_id: str | None = None
+    superseded: tuple[Merge, ...] = ()
+    review: tuple[ReviewPair, ...] = ()
+    skipped: str | None = None
+    dry_run: bool = False
+    compared: int = 0
+    passed_over: Mapping[str, int] = field(factory=dict)
+    problems: tuple[Problem, ...] = ()
+    mended: tuple[str, ...] = ()
+
+
+@frozen
+class Run:
+    id: str
+    at: datetime
+    merges: int
+
+
+@frozen
+class Undone:
+    run_id: str
+    restored: tuple[str, ...]
+    left_alone: tuple[Problem, ...]
+
+
+@frozen
+class Resolved:
+    decision: str
+    kept: tuple[str, ...]
+    retired: str | None
+
+
+@frozen
+class Synced:
+    """`received` counts the facts that changed, and `sent` the notes."""
+
+    received: int = 0
+    sent: int = 0
+    withheld: int = 0
+    conflicts: tuple[Problem, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    passed_over: Mapping[str, int] = field(factory=dict)
+    mended: tuple[str, ...] = ()
+    skipped: str | None = None

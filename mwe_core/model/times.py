@@ -30,6 +30,10 @@ def optional_moment(when: When | None) -> datetime | None:
     return None if when is None else moment(when)
 
 
+def day(at: datetime | None) -> date | None:
+    return at.date() if at else None
+
+
 def _parse(text: str) -> datetime:
     try:
         return datetime.fromisoformat(text)

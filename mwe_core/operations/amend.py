@@ -47,7 +47,12 @@ def verify(engine: Engine, user: str, fact_id: str) -> Changed:
 
 
 def supersede_by(
-    engine: Engine, user: str, fact_id: str, successor_id: str, reason: str | None
+    engine: Engine,
+    user: str,
+    fact_id: str,
+    successor_id: str,
+    reason: str | None,
+    decay_reason: str = "contradicted",
 ) -> Superseded:
     with _amending(engine, user, fact_id, PreviousFactNotFound) as (change, fact):
         require_active(change, fact, PreviousFactNotFound)
@@ -55,7 +60,7 @@ def supersede_by(
         require_active(change, successor)
         if successor.id == fact.id:
             raise InvalidInput("A fact cannot supersede itself. Name its correction.")
-        change.supersede(fact, successor.id, reason)
+        change.supersede(fact, successor.id, reason, decay_reason)
         return Superseded(successor.id, fact.id, change.shown([successor])[0])
 
 

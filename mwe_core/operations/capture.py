@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from attrs import evolve
 
 from mwe_core.dedup.matcher import Matcher
-from mwe_core.dedup.screening import Finding, Screening
+from mwe_core.dedup.screening import Screening
+from mwe_core.dedup.sieve import Finding
 from mwe_core.model.errors import CaptureVetoed, MweError
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.results import Captured, Skipped

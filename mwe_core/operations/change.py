@@ -30,6 +30,7 @@ class Change(Actor):
         self.added: list[Fact] = []
         self.updated: dict[str, Fact] = {}
         self.earlier: dict[str, Fact] = {}
+        self.stale: list[Fact] = []
 
     def note(self, action: Action, wiki: str, *details: Any, **more: Any) -> None:
         self.entries.append(Entry(self.now, self.principal, action, wiki, *details, **more))
@@ -60,7 +61,7 @@ class Change(Actor):
     def supersede(
         self,
         fact: Fact,
-        successor_id: str,
+        successor_id: str | None,
         reason: str | None = None,
         decay_reason: str = "contradicted",
         similarity: float | None = None,
@@ -78,12 +79,20 @@ class Change(Actor):
         """Undo a fact's last retirement."""
         query = JournalQuery(readers=None, about=[fact.id], actions=[fact.status])
         entries = [entry for entry in self.transaction.journal(query) if entry.fact_id == fact.id]
-        before = (entries[-1].before if entries else None) or {}
+        # A second supersede only changed the successor. The first holds what it was before.
+        befores = [entry.before or {} for entry in entries]
+        before: Mapping[str, Any] = next(
+            (one for one in reversed(befores) if one.get("status") != fact.status), {}
+        )
         values = {
             name: times.optional_moment(value) if name in _TIMES else value
             for name, value in ({"status": "active"} | dict(before)).items()
         }
         return self.update(fact, "restored", values, reason)
+
+    def render_again(self, facts: list[Fact]) -> None:
+        """Make their pages agree with these facts, though they did not change."""
+        self.stale += facts
 
     def flush(self) -> None:
         if self.updated:
@@ -128,6 +137,8 @@ def _render(engine: Engine, change: Change, entries: list[Entry]) -> None:
         if (fact.text, fact.page, fact.status) != (earlier.text, earlier.page, earlier.status):
             for page in filter(None, (fact.page, earlier.page)):
                 pages.setdefault((fact.wiki, page), {})[fact.id] = fact
+    for fact in change.stale:
+        pages.setdefault((fact.wiki, fact.page or ""), {}).setdefault(fact.id, fact)
     for (wiki, page), facts in pages.items():
         earlier_facts = [change.earlier[id_] for id_ in facts if id_ in change.earlier]
         try:

@@ -41,6 +41,8 @@ class Drafter:
             created=created,
             valid_from=valid_from,
             valid_to=valid_to,
+            verified=times.optional_moment(claim.verified),
+            external_id=claim.external_id and clean_text(claim.external_id),
         )
 
     def _audience(self, claim: Claim) -> tuple[str, str, tuple[str, ...]]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -57,12 +58,25 @@ class Engine:
                     self._made[key] = self.registry.make(seam, setup)
         return self._made[key]
 
-    def matcher(self, threshold: float | None = None, curator: str | None = None) -> Matcher:
-        metric = self.metric
-        if threshold is None:
-            threshold = self.settings.threshold or metric.threshold
+    def matcher(
+        self,
+        threshold: float | None = None,
+        curator: str | None = None,
+        metric: str | None = None,
+        merging: bool = False,
+    ) -> Matcher:
+        scorer: Metric = self.part("metric", metric)
         judge: Curator = self.part("curator", curator)
-        return Matcher(metric, judge, settings.clean_threshold(threshold))
+        if threshold is None and merging:
+            threshold = getattr(scorer, "merge_threshold", max(0.9, scorer.threshold))
+        elif threshold is None:
+            threshold = self.settings.threshold or scorer.threshold
+        name = metric or self.settings.parts["metric"]
+        return Matcher(scorer, judge, settings.clean_threshold(threshold), name)
+
+    def sole_pass(self) -> AbstractContextManager[bool]:
+        with self.tree.lock():  # It makes the home, private, before the store puts a lock in it.
+            return self.store.sole_pass()
 
     def configure(self, key: str, value: str | None) -> None:
         """Save a setting, or remove it for None, and use it from now on."""

@@ -7,6 +7,7 @@ import numpy as np
 from attrs import frozen
 
 from mwe_core.dedup.keys import fact_keys
+from mwe_core.dedup.matcher import key_scheme
 from mwe_core.model.errors import EmbedderError, ReindexNeeded
 from mwe_core.model.facts import Fact
 from mwe_core.operations import index_record
@@ -109,8 +110,7 @@ def embed(embedder: Embedder, texts: Sequence[str]) -> Vectors:
 
 
 def _with_scheme(engine: Engine, build: dict[str, Any]) -> dict[str, Any]:
-    with blame("The metric"):
-        return build | {"scheme": getattr(engine.metric, "key_scheme", lambda: None)()}
+    return build | {"scheme": key_scheme(engine.metric)}
 
 
 def _index(engine: Engine, build: dict[str, Any], facts: Sequence[Fact]) -> Indexed:

@@ -3,11 +3,10 @@
 from mwe_core.model import times
 from mwe_core.model.results import Overview
 from mwe_core.operations import index_record
-from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import reading
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.pages import pending_renders
-from mwe_core.seams import JournalQuery
+from mwe_core.operations.tending.queue import open_pairs
 from mwe_core.seams.registry import SEAMS
 
 
@@ -23,7 +22,7 @@ def status(engine: Engine, user: str) -> Overview:
             name: transaction.count(actor.query(statuses=[name]))
             for name in ("superseded", "forgotten", "skipped")
         }
-        pairs = _open_pairs(actor, {fact_id for _, _, fact_id in active})
+        pairs = len(open_pairs(actor))
         build = index_record.read(transaction)
     return Overview(
         home=str(engine.home),
@@ -34,8 +33,3 @@ def status(engine: Engine, user: str) -> Overview:
         pairs_to_review=pairs,
         reindex_needed=index_record.disagreement(build, index_record.wanted(engine)),
     )
-
-
-def _open_pairs(actor: Actor, active: set[str]) -> int:
-    pairs = actor.transaction.journal(JournalQuery(readers=actor.principals, actions=["similar"]))
-    return sum(pair.fact_id in active and pair.other_id in active for pair in pairs)

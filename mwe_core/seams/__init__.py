@@ -1,7 +1,7 @@
 """What a plugin implements and what it is handed."""
 
 from mwe_core.seams.hookspecs import Setup, hookimpl
-from mwe_core.seams.matching import Curator, Embedder, KeyedMetric, Metric, Pair, Verdict
+from mwe_core.seams.matching import Curator, Embedder, KeyedMetric, Metric, Pair, Standing, Verdict
 from mwe_core.seams.store import FactQuery, JournalQuery, Keys, Store, Transaction, Vectors
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Metric",
     "Pair",
     "Setup",
+    "Standing",
     "Store",
     "Transaction",
     "Vectors",

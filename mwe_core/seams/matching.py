@@ -5,10 +5,13 @@ nothing. Only then is it ever called while a write lock is held.
 """
 
 from collections.abc import Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Protocol
 
 from attrs import frozen
 
+from mwe_core.model.facts import Fact
+from mwe_core.model.times import day
 from mwe_core.seams.store import Keys
 
 if TYPE_CHECKING:
@@ -16,7 +19,10 @@ if TYPE_CHECKING:
 
 
 class Metric(Protocol):
-    """Scores two texts. With no more than this, a write scans the facts in its scope."""
+    """Scores two texts. With no more than this, a write scans the facts in its scope.
+
+    Consolidation uses its `merge_threshold` if it has one, and else at least 0.9.
+    """
 
     @property
     def threshold(self) -> float:
@@ -56,7 +62,23 @@ class Verdict:
     reason: str
 
 
+@frozen
+class Standing:
+    """What survivors are chosen by. Dates are UTC days, since notes hold no more."""
+
+    id: str
+    kind: str
+    created: date | None
+    verified: date | None
+
+    @classmethod
+    def of(cls, fact: Fact) -> "Standing":
+        return cls(fact.stable_id, fact.kind, fact.created.date(), day(fact.verified))
+
+
 class Curator(Protocol):
+    """To choose survivors too, add `precedence(standing)`: a sort key, lowest for the best."""
+
     def judge(self, pairs: Sequence[Pair]) -> Sequence[Verdict]:
         """One verdict for each pair, in order. A distinct pair's reason names the difference."""
 

@@ -1,0 +1,152 @@
+"""The one pass that finds repeats: each text in turn, against those that were kept before it."""
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from mwe_core.dedup.keys import CANONICAL, SKELETON
+from mwe_core.dedup.matcher import Matcher
+from mwe_core.model.results import Similar
+from mwe_core.seams.store import Keys
+
+# So that thousands of facts from one template cannot slow a pass, only a bucket's newest are
+# scored and only the best nominees judged. Neither cap applies to repeats in canonical form.
+BUCKET_DEPTH = 16
+JUDGED_NOMINEES = 8
+NAMED_SIMILAR = 3
+
+
+class Textual(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+
+
+Item = TypeVar("Item", bound=Textual)
+Ruled = TypeVar("Ruled", bound=Textual, contravariant=True)
+
+
+class Rules(Protocol[Ruled]):
+    """All that decides a pair besides its two texts."""
+
+    def scope(self, item: Ruled, /) -> Hashable:
+        """Only items of one scope are compared."""
+
+    def comparable(self, kept: Ruled, new: Ruled, /) -> bool: ...
+
+    def obstacle(self, kept: Ruled, new: Ruled, /) -> str | None:
+        """Why the kept item cannot stand for the new one though they say the same, if so."""
+
+
+class Finding(NamedTuple):
+    """The item that a new one repeats, or else the items that it comes close to."""
+
+    repeats: Similar | None
+    similar: tuple[Similar, ...] = ()
+
+
+class Sieve(Generic[Item]):
+    def __init__(self, matcher: Matcher, rules: Rules[Item], canonical_depth: int = 0) -> None:
+        """A `canonical_depth` of 0 reads those buckets whole."""
+        self._matcher, self._rules, self._canonical_depth = matcher, rules, canonical_depth
+
+    def run(
+        self,
+        items: Sequence[Item],
+        keys: Keys,
+        filed: Mapping[int, Sequence[Item]],
+        scanned: Iterable[Item],
+    ) -> dict[int, Finding]:
+        """Findings by position, for the items that have any.
+
+        What was kept earlier is `filed` under its keys, and `scanned` too if keys will not do.
+        """
+        buckets: dict[int, list[Item]] = {key: [] for key in _shared(keys)}
+        buckets.update({key: list(bucket) for key, bucket in filed.items()})
+        scopes: dict[Hashable, list[Item]] = {}
+        for item in scanned:
+            scopes.setdefault(self._rules.scope(item), []).append(item)
+        scans = not self._matcher.can_use_keys
+        findings = {}
+        for at in range(len(items)) if scans else _rows_with(keys, buckets):
+            item, own = items[at], list(map(buckets.get, keys[at].tolist()))
+            whole_scope = scopes.setdefault(self._rules.scope(item), []) if scans else None
+            finding = self._examine(item, own, whole_scope or ())
+            if finding:
+                findings[at] = finding
+            if not (finding and finding.repeats):
+                for bucket in (*own, whole_scope):
+                    if bucket is not None:
+                        bucket.append(item)
+        return findings
+
+    def _examine(
+        self, item: Item, buckets: Sequence[list[Item] | None], more: Iterable[Item]
+    ) -> Finding | None:
+        canonical = (buckets[CANONICAL] or [])[-self._canonical_depth :]
+        # Nearly every repeat is in canonical form, and then the rest need no score.
+        near = self._compare(item, canonical, None, None)
+        if near.repeats:
+            return near
+        others = {kept.id: kept for kept in more}
+        for bucket in filter(None, buckets[SKELETON:]):
+            others.update({kept.id: kept for kept in bucket[-BUCKET_DEPTH:]})
+        for kept in canonical:
+            others.pop(kept.id, None)
+        same_skeleton = {kept.id for kept in (buckets[SKELETON] or [])[-BUCKET_DEPTH:]}
+        far = self._compare(item, others.values(), same_skeleton, JUDGED_NOMINEES)
+        if far.repeats:
+            return far
+        similar = sorted((*near.similar, *far.similar), key=lambda one: -one.similarity)
+        return Finding(None, tuple(similar[:NAMED_SIMILAR])) if similar else None
+
+    def _compare(
+        self,
+        item: Item,
+        others: Collection[Item],
+        same_form: Collection[str] | None,
+        most: int | None,
+    ) -> Finding:
+        """`same_form` holds the ids that share a form with the item. None means that all do."""
+        if not others:
+            return Finding(None)
+        rules, scope = self._rules, self._rules.scope(item)
+        by_text: dict[str, list[Item]] = {}
+        for kept in others:
+            if rules.scope(kept) == scope and rules.comparable(kept, item):
+                by_text.setdefault(kept.text, []).append(kept)
+        nominees = {
+            text: same_form is None or same[-1].id in same_form for text, same in by_text.items()
+        }
+        pairs = self._matcher.nominate(item.text, nominees)[:most]
+        similar: list[Similar] = []
+        for pair, verdict in zip(pairs, self._matcher.judge(pairs), strict=True):
+            for kept in by_text[pair.older]:
+                reason = rules.obstacle(kept, item) if verdict.duplicate else verdict.reason
+                if reason is None:
+                    return Finding(Similar(kept.id, pair.similarity, verdict.reason, kept.text))
+                if len(similar) < NAMED_SIMILAR:
+                    similar.append(Similar(kept.id, pair.similarity, reason, kept.text))
+        return Finding(None, tuple(similar))
+
+
+def _shared(keys: Keys) -> list[int]:
+    if len(keys) == 1:
+        return []
+    ordered = np.sort(keys, axis=None)
+    shared: list[int] = ordered[1:][ordered[1:] == ordered[:-1]].tolist()
+    return shared
+
+
+def _rows_with(keys: Keys, wanted: Collection[int]) -> list[int]:
+    """Most items share no key with anything, and are never looked at in Python."""
+    if not wanted or len(keys) == 1:
+        return [0] if wanted else []
+    # A table of the wanted keys' top bits, sparse enough to let few other rows through.
+    bits = min(30, len(wanted).bit_length() + 10)
+    table = np.zeros(1 << bits, np.bool_)
+    table[np.fromiter(wanted, np.uint64, len(wanted)) >> (64 - bits)] = True
+    rows: list[int] = np.flatnonzero(table[keys >> (64 - bits)].any(axis=1)).tolist()
+    return rows

@@ -1,0 +1,126 @@
+"""Finding, reading and writing the notes of a folder, and what mwe keeps in its `.mwe/`."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mwe_core.home import files
+from mwe_core.model import limits
+from mwe_core.model.errors import InvalidInput, WikiError
+from mwe_core.model.results import Problem
+from mwe_core.notes import locks
+from mwe_core.notes.note import Note, parse
+
+_NO_NOTES = ("staging", "index", "node_modules")
+
+
+class NoteFolder:
+    def __init__(self, root: str | os.PathLike[str], create: bool = False) -> None:
+        self.root = Path(os.path.realpath(os.path.expanduser(root)))
+        if not os.fspath(root) or not (self.root.is_dir() or (create and not self.root.exists())):
+            raise InvalidInput(f"{os.fspath(root)!r} is not a folder. Name a folder of notes.")
+
+    def read(self) -> tuple[list[Note], list[Problem]]:
+        """The notes in the order of their paths, each with an id of its own, and the rest."""
+        notes, problems = [], []
+        root, root_name = f"{self.root}{os.sep}", self.root.name
+        with self._explained():
+            paths = sorted(_walk(root, ""))
+        for path in paths:
+            try:
+                path.encode()
+                notes.append(parse(path, files.read(root + path, limits.NOTE_BYTES), root_name))
+            except InvalidInput as error:
+                problems.append(Problem(path, str(error)))
+            except OSError as error:
+                problems.append(Problem(path, f"it cannot be read: {error.strerror}"))
+            except UnicodeEncodeError:
+                problems.append(Problem(ascii(path), "its name is not UTF-8"))
+        return _with_unique_ids(notes, problems), problems
+
+    def source(self, path: str) -> str | None:
+        try:
+            return files.read(self._path(path), limits.NOTE_BYTES).decode(errors="replace")
+        except (OSError, InvalidInput):
+            return None
+
+    def write(self, path: str, source: str, expected: str | None) -> None:
+        """Raises `InvalidInput` unless the note is still as `expected`, or absent for None."""
+        full = self._path(path)
+        if os.path.lexists(full) if expected is None else self.source(path) != expected:
+            raise InvalidInput("the file is not as it was read")
+        try:
+            files.replace(full, source.encode())
+        except OSError as error:
+            raise InvalidInput(f"it cannot be written: {error.strerror}") from error
+
+    @contextmanager
+    def sole_pass(self) -> Iterator[bool]:
+        with self._explained():
+            if not os.path.exists(ignore := self._path(".mwe/.gitignore")):
+                files.replace(ignore, b"*\n")
+            with locks.sole_pass(self.root) as ours:
+                yield ours
+
+    def recall(self, name: str) -> Any | None:
+        path = Path(self._path(f".mwe/{name}.json"))
+        try:
+            return json.loads(path.read_bytes()) if path.exists() else None
+        except (OSError, ValueError) as error:
+            raise InvalidInput(f"Cannot read {path}: {error}. Mend or remove it.") from error
+
+    def remember(self, name: str, value: Any) -> None:
+        with self._explained():
+            files.replace(self._path(f".mwe/{name}.json"), json.dumps(value).encode())
+
+    def remembered(self, folder: str) -> list[str]:
+        return sorted(path.stem for path in Path(self._path(f".mwe/{folder}")).glob("*.json"))
+
+    def _path(self, path: str) -> str:
+        # The folder may come from a stranger's repository, links and all.
+        real = os.path.realpath(self.root / path)
+        if not real.startswith(f"{self.root}{os.sep}"):
+            raise InvalidInput(f"A link leads {path} out of the folder. Remove the link.")
+        return real
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise WikiError(f"Cannot use the folder {self.root}: {error}.") from error
+
+
+def _walk(root: str, inside: str) -> Iterator[str]:
+    if not os.path.isdir(root + inside):
+        return
+    with os.scandir(root + inside) as entries:
+        for entry in entries:
+            name = entry.name
+            if name.startswith("."):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                if name not in _NO_NOTES:
+                    yield from _walk(root, f"{inside}{name}/")
+            elif (
+                name[-3:].lower() == ".md"
+                and name != "INDEX.md"
+                and entry.is_file(follow_symlinks=False)
+            ):
+                yield inside + name
+
+
+def _with_unique_ids(notes: list[Note], problems: list[Problem]) -> list[Note]:
+    given = {note.id for note in notes if note.fields.get("id")}
+    stems = Counter(note.id for note in notes if not note.fields.get("id"))
+    unique: dict[str, Note] = {}
+    for note in notes:
+        if not note.fields.get("id") and (stems[note.id] > 1 or note.id in given):
+            note = note._replace(id=note.path[:-3])  # Files in two folders may share a name.
+        if (first := unique.setdefault(note.id, note)) is not note:
+            problems.append(Problem(note.path, f"it has the same id as {first.path}"))
+    return list(unique.values())

@@ -1,0 +1,140 @@
+"""One note: what it says, and its text as it is written."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from mwe_core.model import times
+from mwe_core.model.errors import InvalidInput
+from mwe_core.model.facts import KINDS
+from mwe_core.notes import front_matter
+from mwe_core.notes.front_matter import Setting, Value
+from mwe_core.seams.matching import Standing
+
+FOLDERS = dict(zip(KINDS, ("memory", "decisions", "work-state", "people"), strict=True))
+
+_KIND_OF_FOLDER = {folder: kind for kind, folder in FOLDERS.items()}
+_CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.M)
+_UNIX_TIME = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
+_TITLE_CHARACTERS = 60
+# Set on a title that was cut from the body, so that editing the body is enough.
+_GENERATED = "generated_title"
+
+
+class Note(NamedTuple):
+    path: str
+    """Inside the folder, with forward slashes."""
+    id: str
+    kind: str | None
+    text: str
+    """The title and the body."""
+    status: str
+    superseded_by: str | None
+    created: datetime | None
+    verified: datetime | None
+    project: str | None
+    fields: Mapping[str, Value]
+    source: str
+
+    @property
+    def standing(self) -> Standing:
+        created, verified = self.created, self.verified
+        return Standing(self.id, self.kind or "", times.day(created), times.day(verified))
+
+    @property
+    def is_retired(self) -> bool:
+        return self.status in ("superseded", "forgotten")
+
+    @property
+    def status_in_force(self) -> str:
+        return in_force(self.kind) if self.is_retired else self.status
+
+    def time(self, name: str) -> datetime | None:
+        return _time(self.fields, name)
+
+
+def in_force(kind: str | None) -> str:
+    """The status of a current note, in the words that its kind uses."""
+    return "accepted" if kind == "decision" else "active"
+
+
+def parse(path: str, data: bytes, root_name: str) -> Note:
+    """Raises `InvalidInput` with the reason to leave the note alone."""
+    try:
+        source = data.decode()
+    except UnicodeDecodeError:
+        raise InvalidInput("it is not UTF-8") from None
+    if "\0" in source:
+        raise InvalidInput("it is not UTF-8")
+    if "<<<<<<< " in source and _CONFLICT.search(source):
+        raise InvalidInput("it has git conflict markers")
+    head, body = front_matter.split(source)
+    fields = front_matter.fields(head)
+    *folders, name = path.split("/")
+    kinds = (_KIND_OF_FOLDER.get(folder.lower()) for folder in (*reversed(folders), root_name))
+    status = (_one(fields, "status") or "active").lower()
+    return Note(
+        path,
+        _one(fields, "id") or name[:-3],
+        (_one(fields, "kind") or "").lower() or next(filter(None, kinds), None),
+        _joined(_own_title(fields), body.replace("\r\n", "\n").replace("\r", "\n").strip()),
+        "superseded" if status.startswith("superseded") else status,
+        _one(fields, "superseded_by"),
+        _time(fields, "created"),
+        _time(fields, "verified"),
+        _one(fields, "project") or _one(fields, "source"),
+        fields,
+        source,
+    )
+
+
+def with_text(source: str, text: str) -> str:
+    """The note with another text, or with none. A title of its own stays if the text has it."""
+    head, _ = front_matter.split(source)
+    title = _own_title(front_matter.fields(head))
+    settings: dict[str, Setting] = {}
+    if title and _joined(title, body := text.removeprefix(f"{title}\n\n")) == text:
+        text = body
+    else:
+        settings = {"title": _title_for(text), _GENERATED: True}
+    head, _ = front_matter.split(front_matter.changed(source, settings))
+    line_end = front_matter.line_end_of(head)
+    return head.rstrip("\r\n") + (f"\n{text}\n" if text else "\n").replace("\n", line_end)
+
+
+def _own_title(fields: Mapping[str, Value]) -> str | None:
+    return None if fields.get(_GENERATED) == "true" else _one(fields, "title")
+
+
+def _joined(title: str | None, body: str) -> str:
+    if not title or f"{body.lstrip('# ')}\n".startswith((f"{title}\n", f"{title} ", f"{title}.")):
+        return body
+    return f"{title}\n\n{body}".rstrip()
+
+
+def _title_for(text: str) -> str:
+    line = " ".join(text.partition("\n")[0].lstrip("# ").split()) or "No text"
+    return line if len(line) <= _TITLE_CHARACTERS else line[: _TITLE_CHARACTERS - 1] + "…"
+
+
+def _one(fields: Mapping[str, Value], name: str) -> str | None:
+    """A key's text. Some editors wrap it in a list, or in a link."""
+    value = fields.get(name)
+    if isinstance(value, list):
+        value = ", ".join(value)
+    if value and value.startswith("[[") and value.endswith("]]"):
+        return value[2:-2]
+    return value or None
+
+
+def _time(fields: Mapping[str, Value], name: str) -> datetime | None:
+    text = _one(fields, name)
+    if text is None or not any(map(str.isdigit, text)):
+        return None  # A template's placeholder is no date, and no fault.
+    if unix := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(float(text) / (1000 if unix["milliseconds"] else 1), UTC)
+    try:
+        return times.moment(text)
+    except InvalidInput as error:
+        raise InvalidInput(f"in {name}, {error}") from None

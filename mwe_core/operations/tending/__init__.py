@@ -1,0 +1,1 @@
+"""Putting right what write-time dedup cannot see: consolidation, review, undo and sync."""

@@ -1,0 +1,139 @@
+"""Notes coming into a wiki. A note never chooses its owner, its readers or its page."""
+
+from collections.abc import Mapping
+
+from attrs import evolve
+
+from mwe_core.model import times
+from mwe_core.model.errors import MweError
+from mwe_core.model.facts import KINDS, Claim, Fact, clean_text
+from mwe_core.model.results import Problem
+from mwe_core.notes.note import Note
+from mwe_core.operations import index_record
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.change import Change
+from mwe_core.operations.drafting import Drafter, placed
+from mwe_core.operations.engine import Engine
+from mwe_core.operations.indexing import Indexed, index
+from mwe_core.operations.tending.versions import Version
+
+_NOT_IN_FORCE = ("rejected", "deprecated", "obsolete")
+
+
+def unfit(note: Note) -> str | None:
+    """Why a note that has no fact does not become one."""
+    if note.kind not in KINDS:
+        return f"of kind {note.kind}" if note.kind else "of no kind (say which with --kind)"
+    if note.status == "forgotten" or not note.text:
+        return "with no text"
+    return note.status if note.status in _NOT_IN_FORCE else None
+
+
+def claim_of(note: Note, defaults: Claim) -> Claim:
+    tags = note.fields.get("tags")
+    return evolve(
+        defaults,
+        text=note.text,
+        kind=note.kind,
+        topics=tags or defaults.topics,
+        created=note.created,
+        verified=note.verified,
+        valid_from=note.time("valid_from") or defaults.valid_from,
+        valid_to=note.time("valid_to") or defaults.valid_to,
+        external_id=note.id,
+    )
+
+
+class Intake:
+    """Gathers changes, prepares them with no lock held, and then makes them in one write."""
+
+    def __init__(self, engine: Engine, actor: Actor, known: Mapping[str, Fact]) -> None:
+        """`known` holds the wiki's facts by their stable id."""
+        self._engine, self._actor = engine, actor
+        self._drafter = Drafter(engine, actor)
+        self._build = index_record.read(actor.transaction)
+        self._ids = {key: fact.id for key, fact in known.items()}
+        self._new: list[tuple[Fact, Version]] = []
+        self._revised: list[tuple[Fact, Version]] = []
+        self._pairs: list[tuple[Fact, str]] = []
+        self._indexed: Indexed | None = None
+        self.problems: list[Problem] = []
+
+    def add(
+        self, name: str, claim: Claim, version: Version, beside: Fact | None = None
+    ) -> Fact | None:
+        """A new fact, or None if it is refused. One that is `beside` another waits for review."""
+        try:
+            fact = self._drafter.draft(claim)
+            self._engine.registry.veto(fact)
+        except MweError as error:
+            self.problems.append(Problem(name, str(error)))
+            return None
+        self._ids[fact.stable_id] = fact.id
+        self._new.append((fact, version))
+        if beside:
+            self._pairs.append((fact, beside.id))
+        return fact
+
+    def revise(self, name: str, fact: Fact, version: Version) -> bool:
+        try:
+            if self._actor.principals.isdisjoint(fact.readers) or not self._actor.may_change(fact):
+                raise MweError("its fact is not yours to change")
+            self._actor.require_write(fact)
+            if version.text and version.text != fact.text.strip():
+                self._engine.registry.veto(evolve(fact, text=clean_text(version.text)))
+        except MweError as error:
+            self.problems.append(Problem(name, str(error)))
+            return False
+        self._revised.append((fact, version))
+        return True
+
+    def prepare(self) -> None:
+        if texts := self._to_index():
+            self._indexed = index(self._engine, self._build, texts)
+
+    def is_current(self, change: Change) -> bool:
+        facts = {fact.id: fact for fact, _ in self._revised}
+        return all(fact == facts[fact.id] for fact in change.facts(ids=facts))
+
+    def commit(self, change: Change) -> int:
+        """Returns the number of facts that changed."""
+        new = list(placed(self._engine, dict(enumerate(fact for fact, _ in self._new))).values())
+        for fact in new:
+            change.note("captured", fact.wiki, fact.id, reason="from a note")
+        if new:
+            change.add(new)
+        versions = [version for _, version in self._new]
+        for fact, version in (*zip(new, versions, strict=True), *self._revised):
+            self._bring_to(change, fact, version)
+        if self._indexed:
+            self._indexed.write(change.transaction, dict(enumerate(self._to_index())))
+        for fact, other_id in self._pairs:
+            change.note("similar", fact.wiki, fact.id, other_id, "both sides changed it")
+        return len({*change.updated, *(fact.id for fact in new)})
+
+    def _to_index(self) -> list[Fact]:
+        return [fact for fact, _ in self._new] + [
+            evolve(fact, text=version.text)
+            for fact, version in self._revised
+            if version.text and (version.text != fact.text.strip() or fact.status == "forgotten")
+        ]
+
+    def _bring_to(self, change: Change, fact: Fact, version: Version) -> None:
+        reason = "from its note"
+        successor = self._ids.get(version.successor or "")
+        if version.status == "forgotten":
+            if fact.status != "forgotten":
+                fact = change.update(fact, "forgotten", {"status": "forgotten"}, reason)
+        else:
+            if fact.status == "forgotten":
+                fact = change.put_back(fact, reason)
+            if fact.status == "superseded" and version.status == "active":
+                fact = change.put_back(fact, reason)
+            if version.text != fact.text.strip():
+                fact = change.update(fact, "edited", {"text": version.text}, reason)
+            is_news = fact.status == "active" or successor not in (None, fact.superseded_by)
+            if version.status == "superseded" and is_news:
+                fact = change.supersede(fact, successor, reason)
+        if version.verified and version.verified != times.day(fact.verified):
+            change.update(fact, "verified", {"verified": times.moment(version.verified)}, reason)

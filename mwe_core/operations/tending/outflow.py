@@ -1,0 +1,58 @@
+"""Facts going out as notes. Two machines write the same bytes for the same change."""
+
+from datetime import datetime
+
+from mwe_core.model.facts import Fact
+from mwe_core.notes import front_matter
+from mwe_core.notes.front_matter import Setting
+from mwe_core.notes.note import FOLDERS, Note, in_force, with_text
+from mwe_core.operations.tending.versions import Version, of_note
+
+
+def default_path(fact: Fact) -> str:
+    """An id that came from a note names the file only if it can be nothing but a name."""
+    is_plain = fact.stable_id.replace("-", "").isalnum() and fact.stable_id.isascii()
+    return f"{FOLDERS[fact.kind]}/{fact.stable_id if is_plain else fact.id}.md"
+
+
+def new_note(fact: Fact, version: Version) -> str:
+    # A superseded fact's end is the moment that one machine learnt of it, and does not travel.
+    valid_to = fact.valid_to if fact.status == "active" else None
+    settings: dict[str, Setting] = {
+        "id": fact.stable_id,
+        "kind": fact.kind,
+        "created": fact.created.date(),
+        "tags": list(fact.topics) or None,
+        "valid_from": _unless(fact.valid_from, fact.created),
+        "valid_to": valid_to,
+    }
+    source = with_text(front_matter.changed("", settings), version.text)
+    state = _state(version, in_force(fact.kind))
+    return front_matter.changed(source, state | {"verified": version.verified})
+
+
+def revised_note(note: Note, fact: Fact, version: Version) -> str:
+    present, source = of_note(note), note.source
+    if version.text != present.text or not note.fields.get("title"):
+        source = with_text(source, version.text)
+    settings: dict[str, Setting] = {}
+    if version[1:3] != present[1:3]:
+        settings |= _state(version, note.status_in_force)
+    if version.verified != present.verified:
+        settings["verified"] = version.verified
+    required: dict[str, Setting] = {
+        "id": note.id,
+        "kind": fact.kind,
+        "created": fact.created.date(),
+    }
+    settings |= {name: value for name, value in required.items() if not note.fields.get(name)}
+    return front_matter.changed(source, settings)
+
+
+def _state(version: Version, in_force: str) -> dict[str, Setting]:
+    status = in_force if version.status == "active" else version.status
+    return {"status": status, "superseded_by": version.successor}
+
+
+def _unless(moment: datetime, usual: datetime) -> datetime | None:
+    return None if moment == usual else moment

@@ -1,0 +1,54 @@
+"""The store's review queue, which is read from the journal."""
+
+from mwe_core.model import times
+from mwe_core.model.facts import Entry
+from mwe_core.model.results import ReviewPair
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.tending.apart import Apart, clusters
+from mwe_core.seams import JournalQuery
+
+
+def kept_apart(actor: Actor) -> Apart:
+    """To restore a fact, by an undo or on its own, is to keep it beside its successor."""
+    query = JournalQuery(readers=None, actions=["kept-both", "restored"])
+    pairs, restored = [], []
+    for entry in actor.transaction.journal(query):
+        if entry.fact_id and entry.other_id:
+            pairs.append([entry.fact_id, entry.other_id])
+        elif entry.fact_id and (successor := (entry.before or {}).get("superseded_by")):
+            restored.append((entry.fact_id, successor))
+    return Apart(pairs + clusters(restored))
+
+
+def noted_pairs(actor: Actor) -> dict[frozenset[str | None], Entry]:
+    """The near matches whose texts have not been edited since they were noted."""
+    query = JournalQuery(readers=actor.principals, actions=["similar", "edited"])
+    entries = actor.transaction.journal(query)
+    edited = {entry.fact_id: at for at, entry in enumerate(entries) if entry.action == "edited"}
+    return {
+        frozenset((entry.fact_id, entry.other_id)): entry
+        for at, entry in enumerate(entries)
+        if at > max(edited.get(entry.fact_id, -1), edited.get(entry.other_id, -1))
+    }
+
+
+def open_pairs(actor: Actor, wiki: str | None = None) -> list[ReviewPair]:
+    """Contradictions first, then the newest."""
+    noted = noted_pairs(actor)
+    if not noted:
+        return []
+    apart = kept_apart(actor)
+    current = actor.facts(
+        ids={fact_id for pair in noted for fact_id in pair},
+        wiki=None if wiki is None else actor.wiki(wiki).name,
+        statuses=["active"],
+        unended_at=times.now(),
+    )
+    facts = {fact.id: fact for fact in current}
+    pairs = []
+    for entry in reversed(noted.values()):
+        old, new = facts.get(entry.other_id or ""), facts.get(entry.fact_id or "")
+        if old and new and not apart.holds(old.id, new.id):
+            similarity, reason = entry.similarity or 0, entry.reason or ""
+            pairs.append(ReviewPair(old.id, new.id, similarity, reason, old.text, new.text))
+    return sorted(pairs, key=lambda pair: not pair.reason.startswith("contradiction"))
