@@ -66,6 +66,7 @@ def test_threads_share_one_memory(ana):
         ("a {{ b", "BodyContainsMarker"),
         ("a }} b", "BodyContainsMarker"),
         pytest.param("é" * (128 * 1024 + 1), "LimitExceeded", id="long"),
+        pytest.param("a" + "\u0301\u0316" * 501, "LimitExceeded", id="marks"),
         ("a\0b", "InvalidInput"),
         ("a\udcffb", "InvalidInput"),
     ],

@@ -25,6 +25,16 @@ SAME = [
     ("The committee meets in the hall", "The commitee meets in the hall"),
     ("La riunione con il fornitore è domani", "La riunoine con il fornitore è domani"),
     ("The rate is 5%", "The rate is 5 %"),
+    ("دکان بند ہے۔", "دکان بند ہے"),
+    ("¡Compra leche!\u200f", "Compra leche"),
+    ("ｶﾀｶﾅで書く", "カタカナで書く"),
+    ("İZMİR OFİSİ", "izmir ofisi"),
+    ("Covid-19 test due", "covid-19 test due"),
+    ("Note:buy milk(2 litres)🥛", "Note: buy milk (2 litres) 🥛"),
+    ("Meet on May 5, 2031 here.Bring notes", "Meet on May 5 2031 here. Bring notes"),
+    ("Ana—the boss—likes 20°C", "Ana — the boss — likes 20 °C"),
+    ("Then run git pull --rebase", "then run  git pull --rebase."),
+    ("A kettle is on order", "Kettle is on order"),
 ]
 DIFFERENT = [
     ("Send it to us", "Send it to US"),
@@ -59,6 +69,21 @@ DIFFERENT = [
     ("Die Maße sind falsch", "Die Masse sind falsch"),
     ("!!!", "..."),
     ("Build: ✅", "Build: ❌"),
+    ("The separator is ','", "The separator is ';'"),
+    ("The separator is ;", "The separator is ,"),
+    ("剂量是.5毫克", "剂量是5毫克"),
+    ("if (! ready) stop()", "if (ready) stop()"),
+    ("echo '$HOME'", 'echo "$HOME"'),
+    ("a:\n  b: 1\n  c: 2", "a:\n  b: 1\nc: 2"),
+    ("git checkout Master", "git checkout master"),
+    ("Set LOGLEVEL to info", "Set loglevel to info"),
+    ("The wifi password is Sunflower", "The wifi password is sunflower"),
+    ("Speed is measured in Mb", "Speed is measured in mb"),
+    ("A won the match", "won the match"),
+    ("A: yes", "yes"),
+    ("Dont, deploy now", "Dont deploy now"),
+    ("不要,停", "不要停"),
+    ("Gate open: Monday. Closed Tuesday", "Gate open. Monday closed: Tuesday"),
 ]
 
 

@@ -141,9 +141,9 @@ def test_a_purge_leaves_no_byte_behind(home):
 
 def test_a_purge_reaches_a_text_that_lost_its_markers(ana, home):
     fact = ana.capture("The word is zebra").fact
-    page_of(ana).write_text("Mine\nThe word is zebra\n")
+    page_of(ana).write_text("The word is zebrawood\nThe word is zebra\n")
     ana.forget(fact.id, purge=True)
-    assert page_of(ana).read_text() == "Mine\n[redacted]\n"
+    assert page_of(ana).read_text() == "The word is zebrawood\n[redacted]\n"
 
 
 def test_a_purge_names_what_it_leaves(ana):

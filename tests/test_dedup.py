@@ -20,6 +20,10 @@ LONG = "The archive job for the Porto depot runs at night and is allowed to keep
         ("The door is locked", "The door is not locked", "added not"),
         ("Ana likes tea", "Ana doesn't like tea", "likes -> doesn't like"),
         ("Keep two keys", "Keep six keys", "two -> six"),
+        ("Ana has a car", "Ana doesn't have a car", "has -> doesn't have"),
+        ("Ana hat ein Auto", "Ana hat kein Auto", "ein -> kein"),
+        ("Ana works here", "Ana no longer works here", "added no longer"),
+        ("肉を食べる", "肉を食べない", "る -> な い"),
         ("仓库开门", "仓库不开门", "added 不"),
         (LONG, LONG.replace("30", "90"), "30 -> 90"),
         (LONG, LONG.replace("is allowed", "is not allowed"), "added not"),
@@ -31,6 +35,17 @@ def test_a_correction_is_kept_and_names_the_older_fact(ana, old, new, reason):
     assert (near.fact_id, near.reason, near.text) == (older.fact_id, reason, old)
     assert texts(ana.list()) == [old, new]
     assert ana.status().pairs_to_review == 1
+
+
+def test_a_correction_finds_its_fact_among_many_of_one_template(ana):
+    import_lines(ana, [f"Locker {number} code is {1000 + number}" for number in range(100)])
+    assert ana.capture("Locker 3 code is 7777").similar[0].reason == "1003 -> 7777"
+
+
+def test_a_value_that_changes_back_names_the_one_between(ana):
+    for dose in (5, 50, 5):
+        result = ana.capture(f"Ana takes {dose} mg")
+    assert (result.action, result.similar[0].text) == ("skipped", "Ana takes 50 mg")
 
 
 def test_the_threshold_curator_trusts_the_score(ana):

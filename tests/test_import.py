@@ -87,6 +87,18 @@ def test_a_row_cannot_widen_the_audience_that_the_caller_set(ana):
     assert [(fact.allow, fact.kind) for fact in ana.list()] == [((), "person")]
 
 
+def test_a_private_row_stays_private(ana, team):
+    row = json.dumps({"text": "Mine", "private": True})
+    ana.import_file(io.StringIO(row), wiki=team, allow=["global"], text_only=True)
+    assert ana.list()[0].readers == {"user:ana"}
+
+
+def test_rows_are_never_taken_for_a_header_in_silence(ana, tmp_path):
+    assert load(ana, tmp_path, "piped", "Text, call or email Ben\nEggs, flour").captured == 2
+    with pytest.raises(InvalidInput, match="line 1 reads like a row"):
+        load(ana, tmp_path, "a.csv", "Buy eggs,2\nNote,4\nPay rent,5")
+
+
 def test_import_gives_the_verdicts_of_capturing_one_by_one(ana, tmp_path, monkeypatch):
     monkeypatch.setattr(importing, "BATCH_ROWS", 64)
     generator = random.Random(2)

@@ -117,9 +117,16 @@ def test_a_broken_marker_hides_its_surroundings(ana, ben, old, new):
 def test_a_text_whose_markers_were_deleted_is_hidden(ana, ben, then):
     ana.share_wiki("ana", ["user:ben"])
     fact = ana.capture("The code is 1234", private=True).fact
-    page_of(ana).write_text("# Notes\nThe code\nis 1234\n")
+    page_of(ana).write_text("# Notes\n- the code\nis 1234\n")
     getattr(ana, then[0])(fact.id, *then[1:])
-    assert ben.read("inbox.md", wiki="ana").text.startswith("# Notes\n[redacted]\n")
+    assert ben.read("inbox.md", wiki="ana").text.startswith("# Notes\n- [redacted]\n")
+
+
+def test_a_link_cannot_test_a_guess_at_a_hidden_text(ana, ben, team):
+    ana.capture("flu", wiki=team, private=True)
+    page_of(ana, wiki=team).unlink()
+    ben.link("inbox.md", "flu", wiki=team)
+    assert ben.read("inbox.md", wiki=team).text == "[[flu]]\n"
 
 
 def test_a_region_shows_its_row_and_an_unknown_one_nothing(ana):

@@ -25,16 +25,21 @@ def capture(result: results.Captured | results.Skipped) -> Lines:
     if isinstance(result, results.Skipped):
         match = f"{an_id(result.matched_fact_id)}  {brief(result.matched_text)}"
         yield f"{verb('skipped')}: it repeats {match}"
+        yield from _close_to(result.similar)
         yield dim(f"  To keep it anyway: mwe restore {short_id(result.fact_id)}")
         return
     fact = result.fact
     audience = dim(f", for {readers(fact)}") if len(fact.readers) > 1 else ""
     yield f"{verb('captured')} {an_id(fact.id)} on {place(fact)}{audience}"
-    for near in result.similar:
-        yield f"  Close to {an_id(near.fact_id)} ({brief(near.reason)})  {brief(near.text)}"
+    yield from _close_to(result.similar)
     if result.similar:
         older = short_id(result.similar[0].fact_id)
         yield dim(f"  If it corrects that: mwe supersede {older} --by {short_id(fact.id)}")
+
+
+def _close_to(similar: Iterable[results.Similar]) -> Lines:
+    for near in similar:
+        yield f"  Close to {an_id(near.fact_id)} ({brief(near.reason)})  {brief(near.text)}"
 
 
 def superseded(result: results.Superseded) -> Lines:

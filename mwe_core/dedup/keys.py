@@ -1,4 +1,4 @@
-"""The keys that a text is filed under: its two forms, then whatever the metric adds."""
+"""The keys that a text is filed under: its forms, then whatever the metric adds."""
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -13,7 +13,7 @@ from mwe_core.seams.registry import blame
 from mwe_core.seams.store import Keys
 from mwe_core.text.forms import forms_of
 
-CANONICAL, SKELETON = 0, 1
+CANONICAL, FORMS = 0, 3
 
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -21,9 +21,9 @@ _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 def text_keys(texts: Sequence[str], metric: Metric, scheme: str | None) -> Keys:
     """`scheme` is None for a metric that gives no keys."""
     digests: list[bytes] = []
-    for canonical, skeleton in map(forms_of, texts):
-        digests += (_digest(f"c{canonical}"), _digest(f"s{skeleton}"))
-    keys = np.frombuffer(b"".join(digests), "<u8").reshape(-1, 2)
+    for canonical, skeleton, subject in map(forms_of, texts):
+        digests += (_digest(f"c{canonical}"), _digest(f"s{skeleton}"), _digest(f"n{subject}"))
+    keys = np.frombuffer(b"".join(digests), "<u8").reshape(-1, FORMS)
     if scheme is None:
         return keys
     with blame("The metric"):

@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from mwe_core.dedup.keys import CANONICAL, SKELETON
+from mwe_core.dedup.keys import CANONICAL, FORMS
 from mwe_core.dedup.matcher import Matcher
 from mwe_core.model.results import Similar
 from mwe_core.seams.store import Keys
@@ -41,7 +41,7 @@ class Rules(Protocol[Ruled]):
 
 
 class Finding(NamedTuple):
-    """The item that a new one repeats, or else the items that it comes close to."""
+    """The item that a new one repeats, if any, and others that it comes close to."""
 
     repeats: Similar | None
     similar: tuple[Similar, ...] = ()
@@ -86,21 +86,18 @@ class Sieve(Generic[Item]):
         self, item: Item, buckets: Sequence[list[Item] | None], more: Iterable[Item]
     ) -> Finding | None:
         canonical = (buckets[CANONICAL] or [])[-self._canonical_depth :]
-        # Nearly every repeat is in canonical form, and then the rest need no score.
+        others = _newest(buckets[CANONICAL + 1 : FORMS])
+        same_form = set(others)
+        # Nearly every repeat is in canonical form, and then only its rivals need a score.
         near = self._compare(item, canonical, None, None)
-        if near.repeats:
-            return near
-        others = {kept.id: kept for kept in more}
-        for bucket in filter(None, buckets[SKELETON:]):
-            others.update({kept.id: kept for kept in bucket[-BUCKET_DEPTH:]})
+        if not near.repeats:
+            others |= _newest(buckets[FORMS:]) | {kept.id: kept for kept in more}
         for kept in canonical:
             others.pop(kept.id, None)
-        same_skeleton = {kept.id for kept in (buckets[SKELETON] or [])[-BUCKET_DEPTH:]}
-        far = self._compare(item, others.values(), same_skeleton, JUDGED_NOMINEES)
-        if far.repeats:
-            return far
+        far = self._compare(item, others.values(), same_form, JUDGED_NOMINEES)
         similar = sorted((*near.similar, *far.similar), key=lambda one: -one.similarity)
-        return Finding(None, tuple(similar[:NAMED_SIMILAR])) if similar else None
+        repeats = near.repeats or far.repeats
+        return Finding(repeats, tuple(similar[:NAMED_SIMILAR])) if repeats or similar else None
 
     def _compare(
         self,
@@ -130,6 +127,10 @@ class Sieve(Generic[Item]):
                 if len(similar) < NAMED_SIMILAR:
                     similar.append(Similar(kept.id, pair.similarity, reason, kept.text))
         return Finding(None, tuple(similar))
+
+
+def _newest(buckets: Iterable[list[Item] | None]) -> dict[str, Item]:
+    return {kept.id: kept for bucket in buckets if bucket for kept in bucket[-BUCKET_DEPTH:]}
 
 
 def _shared(keys: Keys) -> list[int]:

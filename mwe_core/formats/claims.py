@@ -21,7 +21,7 @@ _UNIX_SECONDS = range(10**8, 10**10)  # Not a year, nor a spreadsheet's count of
 def claims_from(
     records: Iterable[tuple[int, Record | InvalidInput]], defaults: Claim, text_only: bool
 ) -> Iterator[tuple[int, Claim | InvalidInput]]:
-    """A row's own fields win over the defaults, but never over an audience that the caller set."""
+    """A row's own fields win over the defaults, but only narrow an audience that was given."""
     given = {name: value for name, value in asdict(defaults).items() if value not in (None, False)}
     del given["text"]
     fixed = _AUDIENCE if given.keys() & {"allow", "private"} else given.keys() & {*_AUDIENCE}
@@ -31,6 +31,8 @@ def claims_from(
             continue
         try:
             own = {} if text_only or len(record) == 1 else _fields(record, fixed)
+            if str(record.get("private")).strip().lower() in _YES:
+                own["private"] = True
             fields: dict[str, Any] = given | own | ({"allow": None} if own.get("private") else {})
             yield line, Claim(str(record["text"]), **fields)
         except InvalidInput as refusal:

@@ -21,6 +21,9 @@ _BY_SUFFIX = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
 }
+_FIELDS = frozenset(
+    {"id", "wiki", "page", "kind", "owner", "topics", "tags", "created", "valid_from"}
+)
 _NOT_TEXT = ("PK\x03\x04", "%PDF-", "\x1f\udc8b", "\udcfd7zXZ", "SQLite format 3\0")
 
 Numbered = Iterator[tuple[int, Record | InvalidInput]]
@@ -67,8 +70,8 @@ def _format_of(line: str, is_header: tables.IsHeader, column: str | None) -> str
     if start.startswith(('{"', "[{")) or start == "[":
         return "jsonl"
     header = tables.header_in(line[: limits.TEXT_BYTES], is_header)
-    # Not a line of prose that happens to start with "Note, ...".
-    named = header and len(header[1]) > 1 and "text" in header[1]
+    # Not a line of prose that happens to start with "Text, call or ...".
+    named = header and "text" in header[1] and not _FIELDS.isdisjoint(header[1])
     return "csv" if named or column else "lines"
 
 

@@ -1,6 +1,7 @@
 """CSV as spreadsheets save it: any separator, titles above the header, empty rows."""
 
 import csv
+import logging
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -17,6 +18,8 @@ IsHeader = Callable[[list[str]], bool]
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _LINES_ABOVE_HEADER = 50
+
+log = logging.getLogger("mwe")
 
 
 @lru_cache(maxsize=1024)
@@ -61,6 +64,14 @@ def records(
         at, (separator, names) = next(wider, headers[0])
     if repeated := {name for name in names if name and names.count(name) > 1 and is_header([name])}:
         raise InvalidInput(f"Two columns are named {min(repeated)!r}. Rename one.")
+    for number, line in top[:at]:
+        if sum(bool(cell.strip()) for cell in line.split(separator)) >= max(2, len(names)):
+            raise InvalidInput(
+                f"Line {top[at][0]} reads like the header, but line {number} reads like a row. Put "
+                "a header that names the text column first."
+            )
+        if line.strip(_SEPARATORS + " \n"):
+            log.warning("Line %d is above the header, and was taken for a title.", number)
     for number, cells in _rows(chain(top[at + 1 :], lines), separator):
         if isinstance(cells, InvalidInput):
             yield number, cells

@@ -1,12 +1,9 @@
 """Changing a page's bytes to agree with facts. Every other byte is kept."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from mwe_core.home import markers
 from mwe_core.home.rendered import Placement, digest
-
-REDACTED = "[redacted]"
 
 
 def append(page: bytes, texts: Mapping[str, str]) -> tuple[bytes, dict[str, Placement]]:
@@ -75,23 +72,3 @@ def _was_edited(
         return False
     body = markers.with_line_feeds(region.body)
     return all(body != text.encode() for text in expendable[region.fact_id])
-
-
-def blot(prose: bytes, texts: Iterable[str], whole_lines: bool = False) -> bytes:
-    """Redact these texts where they stand in prose, however it was wrapped since."""
-    if not prose.strip():
-        return prose
-    for words in sorted((text.encode().split() for text in texts), key=len, reverse=True):
-        if words and words[0] in prose and words[-1] in prose:
-            pattern = rb"\s+".join(map(re.escape, words))
-            if whole_lines:
-                pattern = rb"(?<![^\r\n])%b(?=[ \t]*(?:[\r\n]|\Z))" % pattern
-            prose = re.sub(pattern, REDACTED.encode(), prose)
-    return prose
-
-
-def blot_page(page: bytes, texts: Collection[str]) -> bytes:
-    return b"".join(
-        blot(prose, texts) + (page[region.start : region.end] if region else b"")
-        for _, prose, region in markers.split(page)
-    )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from mwe_core.home import markers
-from mwe_core.home.editing import REDACTED, blot
+from mwe_core.home.loose_text import REDACTED, LooseTexts
 from mwe_core.model.facts import Fact
 
 
@@ -15,13 +15,14 @@ def redact(
     `hidden` holds the texts of the other regions, which may also stand on a line without markers.
     Inside a sentence they are left alone: a gap there would tell the reader what they say.
     """
+    anywhere, on_lines = LooseTexts(loose, whole_lines=False), LooseTexts(hidden, whole_lines=True)
     pieces = []
     for _, prose, region in markers.split(page.removeprefix(markers.BOM)):
         if markers.has_marker(prose):
             doubtful = prose.strip()
             prose = prose.replace(doubtful, REDACTED.encode())
         else:
-            prose = blot(blot(prose, loose), hidden, whole_lines=True)
+            prose = on_lines.blot(anywhere.blot(prose))
         pieces.append(markers.with_line_feeds(prose).decode(errors="replace"))
         if region:
             # The row's text, never the page's: anyone could have typed that id around any text.

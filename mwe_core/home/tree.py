@@ -2,12 +2,14 @@
 
 import logging
 import os
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from mwe_core.home import editing, files, paths
 from mwe_core.home.inbox import Inbox
+from mwe_core.home.loose_text import LooseTexts
 from mwe_core.home.rendered import Placement, RenderRecord
 from mwe_core.model import limits
 from mwe_core.model.errors import WikiError
@@ -96,24 +98,25 @@ class PageTree:
         for fact in (*facts, *earlier):
             expendable.setdefault(fact.id, []).append(fact.text)
         recorded = self.record.read(wiki, page)
-        self._commit(wiki, page, old, *editing.rewrite(old, wanted, recorded, expendable))
+        unmarked = _without_unmarked(old, recorded, expendable)
+        self._commit(wiki, page, old, *editing.rewrite(unmarked, wanted, recorded, expendable))
 
-    def wipe(self, wiki: str, page: str, texts: Mapping[str, Collection[str]]) -> bool:
-        """Take these facts off a page, edited or not. Returns whether its prose still has one."""
+    def wipe(self, wiki: str, page: str, texts: Mapping[str, Collection[str]]) -> bytes:
+        """Take these facts off a page, edited or not. Returns what is left of it."""
         with suppress(OSError):
             os.unlink(os.path.join(os.path.dirname(self._path(wiki, page)), files.TEMPORARY))
         old = self.read(wiki, page) or b""
         recorded = self.record.read(wiki, page)
         new, placements = editing.rewrite(old, dict.fromkeys(texts), recorded, None)
-        # Still on record with no region to cut: its markers are gone, and its text may not be.
-        loose = [
-            text for fact_id in texts if placements.pop(fact_id, None) for text in texts[fact_id]
-        ]
-        if loose:
-            new, placements = editing.rewrite(editing.blot_page(new, loose), {}, placements, None)
+        # Still on record with no region to cut: its markers are broken or gone.
+        if lost := [fact_id for fact_id in texts if placements.pop(fact_id, None)]:
+            new = re.sub(rb"\{\{f=(?:%b)\}\}" % "|".join(lost).encode(), b"", new)
+            new, placements = editing.rewrite(
+                _without_unmarked(new, lost, texts), {}, placements, None
+            )
         if placements != recorded or new != old:
             self._commit(wiki, page, old, new, placements)
-        return editing.blot_page(new, [text for group in texts.values() for text in group]) != new
+        return new
 
     def _commit(
         self, wiki: str, page: str, old: bytes, new: bytes, placements: Mapping[str, Placement]
@@ -126,6 +129,15 @@ class PageTree:
     def _path(self, wiki: str, page: str) -> str:
         folder = self.folder(wiki)
         return f"{folder}{os.sep}{paths.resolve(folder, page)}"
+
+
+def _without_unmarked(
+    page: bytes, recorded: Collection[str], texts: Mapping[str, Collection[str]]
+) -> bytes:
+    """Blot the lines of those of these facts that were rendered here and lost their markers."""
+    lost = [id_ for id_ in texts if id_ in recorded and b"{{f=%b}}" % id_.encode() not in page]
+    loose = [text for fact_id in lost for text in texts[fact_id]]
+    return LooseTexts(loose, whole_lines=True).blot_page(page) if loose else page
 
 
 def _may_hold(page: bytes, fact_ids: Collection[str]) -> bool:

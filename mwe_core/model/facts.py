@@ -128,6 +128,7 @@ def clean_text(text: str) -> str:
         raise EmptyBody("The text is blank. Give the fact to remember.")
     size = len(text.encode(errors="replace"))
     limits.require_within(size, limits.TEXT_BYTES, "The text", "bytes")
+    limits.require_few_marks(text)
     _require_storable(text)
     if "{{" in text or "}}" in text:
         raise BodyContainsMarker(

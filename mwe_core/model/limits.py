@@ -13,6 +13,16 @@ LABEL_CHARACTERS = 200
 NAME_CHARACTERS = 64
 LIST_ITEMS = 1000
 QUERY_TERMS = 1000
+COMBINING_MARKS = 1000
+
+
+def require_few_marks(text: str) -> None:
+    """Unicode normalisation takes quadratic time over a run of combining marks."""
+    if len(text) > COMBINING_MARKS and not text.isascii():
+        import regex
+
+        longest = max(map(len, regex.findall(r"[\p{M}\uff9e\uff9f]+", text)), default=0)
+        require_within(longest, COMBINING_MARKS, "A run of combining marks", "characters")
 
 
 def require_within(size: int, limit: int, what: str, unit: str) -> None:

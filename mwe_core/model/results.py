@@ -34,6 +34,8 @@ class Skipped:
     matched_fact_id: str
     similarity: float
     matched_text: str
+    similar: tuple[Similar, ...] = ()
+    """Other facts that differ from it by a number or a negation, and may be out of date."""
     action: str = "skipped"
 
 

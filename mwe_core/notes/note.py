@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from mwe_core.model import times
+from mwe_core.model import limits, times
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import KINDS
 from mwe_core.notes import front_matter
@@ -69,6 +69,7 @@ def parse(path: str, data: bytes, root_name: str) -> Note:
         raise InvalidInput("it is not UTF-8")
     if "<<<<<<< " in source and _CONFLICT.search(source):
         raise InvalidInput("it has git conflict markers")
+    limits.require_few_marks(source)
     head, body = front_matter.split(source)
     fields = front_matter.fields(head)
     *folders, name = path.split("/")

@@ -104,7 +104,7 @@ def insert(
         match, similar = findings.get(at, _NOTHING_NEAR)
         if match:
             rows.append(evolve(fact, status="skipped", superseded_by=match.fact_id))
-            results.append(Skipped(fact.id, match.fact_id, match.similarity, match.text))
+            results.append(Skipped(fact.id, match.fact_id, match.similarity, match.text, similar))
             change.note(
                 "skipped", fact.wiki, fact.id, match.fact_id, match.reason, match.similarity
             )
@@ -112,8 +112,10 @@ def insert(
             rows.append(kept[at])
             results.append(Captured(fact.id, kept[at], similar))
             change.note("captured", fact.wiki, fact.id)
-        for near in similar:
-            change.note("similar", fact.wiki, fact.id, near.fact_id, near.reason, near.similarity)
+            for near in similar:
+                change.note(
+                    "similar", fact.wiki, fact.id, near.fact_id, near.reason, near.similarity
+                )
     change.add(rows)
     indexed.write(change.transaction, kept)
     return results

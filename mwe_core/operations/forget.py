@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mwe_core.home.loose_text import LooseTexts
 from mwe_core.model.errors import MweError
 from mwe_core.model.facts import Fact
 from mwe_core.model.results import Forgotten
@@ -88,10 +89,12 @@ def _purge_pages(
     unreached = []
     with engine.tree.lock():
         for wiki, own in texts.items():
+            wording = LooseTexts((text for group in own.values() for text in group), False)
             for page in engine.tree.pages(wiki):
                 name = f"{wiki}/{page}" if wiki in open_wikis else f"a page of {wiki}"
                 try:
-                    if engine.tree.wipe(wiki, page, own) and wiki in open_wikis:
+                    left = engine.tree.wipe(wiki, page, own)
+                    if wiki in open_wikis and wording.blot_page(left) != left:
                         unreached.append(f"the prose of {name}, where someone typed the same words")
                 except MweError:
                     unreached.append(f"{name}, which cannot be rewritten: mend it and purge again")

@@ -25,7 +25,9 @@ class Filter:
     topic: str | None
     as_of: times.When | None
 
-    def conditions(self) -> dict[str, Any]:
+    def conditions(self, actor: Actor) -> dict[str, Any]:
+        if self.wiki is not None and actor.account(clean_name(self.wiki)) is None:
+            actor.wiki(self.wiki)  # Names the mistake, unless it is the user's own and still empty.
         at = times.optional_moment(self.as_of)
         return {
             "wiki": None if self.wiki is None else clean_name(self.wiki),
@@ -40,10 +42,11 @@ class Filter:
 def search(engine: Engine, user: str, text: str, limit: int, where: Filter) -> list[Hit]:
     limit = checked_limit(limit)
     limits.require_within(len(text), limits.TEXT_BYTES, "The query", "characters")
+    limits.require_few_marks(text)
     terms = query_terms(text)
     limits.require_within(len(terms), limits.QUERY_TERMS, "The query", "words")
     with reading(engine, user) as actor:
-        query, asked = actor.query(**where.conditions()), limit
+        query, asked = actor.query(**where.conditions(actor)), limit
         while True:
             hits = actor.transaction.search(terms, query, asked)
             facts = _one_of_each(actor, [hit.fact for hit in hits])
@@ -55,13 +58,11 @@ def search(engine: Engine, user: str, text: str, limit: int, where: Filter) -> l
 
 
 def list_facts(engine: Engine, user: str, where: Filter, retired: bool) -> list[Fact]:
-    conditions = where.conditions()
-    if retired:
-        if where.as_of is not None:
-            raise InvalidInput("Ask for all facts or for those as of a time, not both.")
-        conditions |= {"statuses": KEPT, "unended_at": None}
+    if retired and where.as_of is not None:
+        raise InvalidInput("Ask for all facts or for those as of a time, not both.")
     with reading(engine, user) as actor:
-        facts = actor.facts(**conditions)
+        every = {"statuses": KEPT, "unended_at": None} if retired else {}
+        facts = actor.facts(**where.conditions(actor) | every)
         return actor.shown(facts if retired else _one_of_each(actor, facts))
 
 

@@ -48,7 +48,7 @@ def link(engine: Engine, user: str, wiki: str | None, page: str, target: str) ->
         page = engine.tree.locator(wiki).locate(page)
         data = engine.tree.read(wiki, page) or b""
         for start, prose, _ in markers.split(data):  # A link inside a fact may be private.
-            if (at := prose.find(wanted)) >= 0 and not markers.has_marker(prose):
+            if (at := prose.find(wanted)) >= 0:
                 return Linked(page, start + at, start + at + len(wanted), "unchanged")
         data = markers.ended(data)
         engine.tree.write(wiki, page, data + wanted + markers.line_end_of(data))
@@ -95,9 +95,13 @@ def _as_read_by(engine: Engine, actor: Actor, wiki: str, page: str, data: bytes)
     marked = dict.fromkeys(region.fact_id for region in markers.regions(data))
     current = actor.facts(ids=marked, statuses=["active"], unended_at=times.now())
     readable = {fact.id: fact for fact in current}
-    here = FactQuery(readers=None, wiki=wiki, page=page, statuses=["active"])
-    expected = {fact_id for _, _, fact_id in actor.transaction.locations(here)}
-    expected.update(engine.tree.record.read(wiki, page))
+    locate = actor.transaction.locations
+    expected: set[str] = set()
+    # Regions from another page show that this one may be that page, renamed.
+    origins = locate(FactQuery(readers=None, ids=marked, wiki=wiki))
+    for name in {page, *(origin for _, origin, _ in origins if origin)}:
+        here = FactQuery(readers=None, wiki=wiki, page=name, statuses=["active"])
+        expected.update(engine.tree.record.read(wiki, name), (id_ for _, _, id_ in locate(here)))
     loose = _all_texts(actor, expected - marked.keys())
     text = redact(data, readable, loose, _all_texts(actor, marked.keys() - readable.keys()))
     return Page(

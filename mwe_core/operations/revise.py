@@ -41,10 +41,9 @@ def _inherit(actor: Actor, old: Fact, claim: Claim) -> Claim:
     allow = claim.allow
     if allow is None and not claim.private:
         # The new fact has a new sender. The old one must not be left without the correction.
-        still_reads = old.sender == actor.principal or not Actor(
-            actor.transaction, name_of(old.sender)
-        ).principals.isdisjoint((old.owner, *old.allow))
-        allow = old.allow if still_reads else (*old.allow, old.sender)
+        sender = Actor(actor.transaction, name_of(old.sender))
+        left_out = sender.principals.isdisjoint((actor.principal, old.owner, *old.allow))
+        allow = (*old.allow, old.sender) if left_out and sender.has_access(old.wiki) else old.allow
     leaves_group = claim.private and old.owner.startswith("group:")
     return evolve(
         claim,

@@ -1,11 +1,20 @@
 """Words, search terms and ranking, the same for every store, metric and curator."""
 
-from mwe_core.text.lexicon import ARTICLES, NEGATIONS, NUMBER_WORDS, STOP_WORDS
+from mwe_core.text.lexicon import (
+    ARTICLES,
+    IRREGULAR_FORMS,
+    NEGATED_VERBS,
+    NEGATIONS,
+    NUMBER_WORDS,
+    STOP_WORDS,
+)
 from mwe_core.text.ranking import Postings, bm25
 from mwe_core.text.words import UNSPACED, index_terms, word_set
 
 __all__ = [
     "ARTICLES",
+    "IRREGULAR_FORMS",
+    "NEGATED_VERBS",
     "NEGATIONS",
     "NUMBER_WORDS",
     "STOP_WORDS",

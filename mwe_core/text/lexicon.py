@@ -27,7 +27,7 @@ NEGATIONS = _words("""
     non mai senza ne pas jamais sans nunca sin nao não nem sem
     nicht nein nie niemals kein keine keinen keinem keiner ohne niet nee geen nooit
     inte ikke nej ej ei nu nem değil degil hayır όχι οχι δεν μην
-    не нет ні ни никогда без لا ليس لم لن לא אין नहीं मत không khong tidak bukan
+    не нет нельзя ні ни никогда без لا ليس لم لن לא אין नहीं मत không khong tidak bukan
     不 没 沒 无 無 非 未 别 別 勿 否 안 못
 """)
 
@@ -38,7 +38,11 @@ NUMBER_WORDS = _words("""
     fourth fifth sixth seventh eighth ninth tenth
     uno due tre quattro cinque sei sette otto nove dieci dos tres cuatro cinco seis siete ocho
     nueve diez deux trois quatre cinq sept huit neuf dix eins zwei drei vier funf sechs sieben
-    acht neun zehn один два две три четыре пять шесть семь восемь девять десять
+    acht neun zehn elf zwolf zwanzig dreissig vierzig funfzig hundert tausend undici dodici venti
+    trenta quaranta cinquanta cento mille doce quince veinte treinta cuarenta cincuenta cien mil
+    onze douze quinze vingt trente quarante cinquante cent dois duas sete oito dez vinte trinta
+    twee drie vijf zes zeven negen tien двадцать тридцать сто
+    один два две три четыре пять шесть семь восемь девять десять
     零 〇 一 二 两 兩 三 四 五 六 七 八 九 十 百 千 万 萬 亿
 """)
 
@@ -59,6 +63,7 @@ IRREGULAR_FORMS = {
             buy/bought catch/caught choose/chose/chosen come/came draw/drew/drawn drink/drank
             drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed feel/felt fight/fought
             find/found fly/flew/flown forget/forgot/forgotten freeze/froze/frozen get/got/gotten
+            have/has/had
             give/gave/given go/goes/went/gone grow/grew/grown hang/hung hear/heard hide/hid/hidden
             hold/held keep/kept know/knew/known learn/learnt lend/lent lose/lost make/made
             mean/meant meet/met pay/paid ride/rode/ridden run/ran say/said see/saw/seen seek/sought

@@ -35,9 +35,11 @@ class Careful:
 def _compare(older: Text, newer: Text) -> Verdict:
     old, new = older.tokens, newer.tokens
     at = new_at = 0
+    lone_pauses = set()  # Which of the two texts have a pause that the other lacks.
     while at < len(old) and new_at < len(new):
         if old[at] == new[new_at] or same_word(older, at, newer, new_at):
             at, new_at = at + 1, new_at + 1
+            lone_pauses.add((at in older.pauses) - (new_at in newer.pauses))
         elif old[at].lower() in ANY_ARTICLE and new[new_at].lower() in ANY_ARTICLE:
             break  # "A key" is not "the key".
         elif is_droppable_article(older, at):
@@ -47,7 +49,9 @@ def _compare(older: Text, newer: Text) -> Verdict:
         else:
             break
     if at == len(old) and new_at == len(new):
-        return Verdict(True, "the same words")
+        # A comma may come or go, but one that moves gives the words another meaning.
+        moved = lone_pauses >= {-1, 1}
+        return Verdict(not moved, "moved punctuation" if moved else "the same words")
     return Verdict(False, _describe(old[at:], new[new_at:]))
 
 
@@ -73,5 +77,5 @@ def _change(old: list[str], new: list[str]) -> str:
 
 
 def _shown(tokens: list[str]) -> str:
-    text = " ".join(tokens)
+    text = " ".join(tokens).replace("`", "")
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"

@@ -6,24 +6,26 @@ import regex
 
 from mwe_careful.language import knows, language_of
 from mwe_careful.tokens import is_number, tokens_of
-from mwe_core.text import ARTICLES, STOP_WORDS
+from mwe_core.text import ARTICLES, IRREGULAR_FORMS, STOP_WORDS
 
 ANY_ARTICLE = frozenset().union(*ARTICLES.values())
 
-_LONGEST_ACRONYM = 5
 _SHORTEST_SLIP = 6
-_PROSE_WORD = regex.compile(r"[\p{L}\p{M}]++(?:['-][\p{L}\p{M}]++)*+|\p{L}\d++").fullmatch
+_PROSE_WORD = regex.compile(r"[\p{L}\p{M}]++(?:['-][\p{L}\p{M}]++)*+(?:-\d++)?|\p{L}\d++").fullmatch
 _UNIT = regex.compile(
     r"\p{L}{1,2}|[pnuμmcdhkgte]?i?(?:b|hz|pa|wh|ah|ev|va|sv|gy|bq|bits?|bps|mol|cal|ohms?)"
 ).fullmatch
+_DATA_UNIT = regex.compile(r"[kmgt]i?b(?:ps|its?)?").fullmatch
 _NOT_UNITS = frozenset(
     {"am", "pm", "st", "nd", "rd", "th", "is", "in", "on", "at", "of", "to", "or", "by", "if"}
+    | {"de", "du", "di", "en", "el", "la", "le", "et", "al", "im", "zu"}
 )
 # "A few" is not "few", nor "the next week" "next week".
 _CHANGED_BY_ARTICLE = frozenset(
     {"few", "little", "lot", "bit", "couple", "number", "while", "most", "least", "next", "last"}
     | {"only", "other", "same", "very", "just"}
 )
+_TIMES = frozenset({"today", "tomorrow", "yesterday", "now", "again", "instead"})
 _NAMED_BY_LETTER = frozenset(
     {"vitamin", "plan", "type", "grade", "class", "option", "group", "team", "block", "gate"}
     | {"room", "section", "part", "phase", "series", "hepatitis", "column", "appendix", "model"}
@@ -36,7 +38,7 @@ class Text:
     """A text's tokens, and what else about it a rule may ask."""
 
     def __init__(self, text: str) -> None:
-        self.tokens = tokens_of(text)
+        self.tokens, self.pauses = tokens_of(text)
 
     @cached_property
     def language(self) -> str | None:
@@ -58,7 +60,7 @@ def same_word(one: Text, at: int, other: Text, other_at: int) -> bool:
         return False
     # Not casefold(), which makes "Maße" and "Masse" one word.
     if (
-        word.lower() == other_word.lower()
+        _lowered(word) == _lowered(other_word)
         or word.upper() == other_word
         or word == other_word.upper()
     ):
@@ -79,10 +81,26 @@ def is_droppable_article(text: Text, at: int) -> bool:
     if following.lower() in _CHANGED_BY_ARTICLE or following.lower() in STOP_WORDS:
         return False
     if article in ("a", "an") and (
-        is_number(previous) or is_number(following) or previous.lower() in _NAMED_BY_LETTER
+        is_number(previous) or is_number(following) or _is_named_a(text, at)
     ):
         return False
     return article == "the" or article in ARTICLES.get(text.language or "", ())
+
+
+def _lowered(word: str) -> str:
+    return word.replace("İ", "i").lower()
+
+
+def _is_named_a(text: Text, at: int) -> bool:
+    """Whether an "a" may be a name: it follows a label, has a fellow letter, or a verb follows."""
+    following = text.token(at + 1).lower()
+    if text.token(at - 1).lower() in _NAMED_BY_LETTER or following in _TIMES:
+        return True
+    if text.token(at) != "A":
+        return False
+    has_fellow = any(token in "BCDEFGHXYZ" for token in text.tokens if len(token) == 1)
+    is_verb = following in IRREGULAR_FORMS or regex.search(r"(ed|[^su]s)$", following) is not None
+    return has_fellow or is_verb
 
 
 def _case_matters(text: Text, at: int) -> bool:
@@ -93,13 +111,15 @@ def _case_matters(text: Text, at: int) -> bool:
             return False
         if _UNIT(lowered) and lowered not in _NOT_UNITS:
             return True
+    if _DATA_UNIT(lowered):
+        return True
     if text.shouts or lowered in ("a", "i"):
         return False
     if len(word) == 1:
         return at > 0
     for part in regex.split("['-]", word):
         if part.isupper():
-            if 1 < sum(map(str.isalpha, part)) <= _LONGEST_ACRONYM:
+            if sum(map(str.isalpha, part)) > 1:
                 return True
         elif part[1:] != part[1:].lower():
             return True  # A capital inside a word makes it a unit or an identifier.

@@ -64,7 +64,7 @@ def _plan(
             merges.append(
                 Merge(item.id, match.fact_id, match.similarity, why, item.text, match.text)
             )
-        for near in similar:
+        for near in () if match else similar:
             old, new = sorted((item, by_id[near.fact_id]), key=collection.age)
             reason = near.reason if new is item else matcher.reversed_reason(item.text, near)
             review.append(ReviewPair(old.id, new.id, near.similarity, reason, old.text, new.text))
