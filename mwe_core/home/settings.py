@@ -13,7 +13,13 @@ from attrs import field, frozen
 from mwe_core.home import files
 from mwe_core.model.errors import InvalidInput, WikiError
 
-DEFAULTS = {"store": "sqlite", "metric": "jaccard6", "curator": "careful", "embedder": "none"}
+DEFAULTS = {
+    "store": "sqlite",
+    "metric": "jaccard6",
+    "curator": "careful",
+    "embedder": "none",
+    "reranker": "none",
+}
 
 _PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|((?:password|key|token)=)[^&\s]*", re.IGNORECASE)
 _SECRET_OPTION = re.compile(r"(password|key|secret|token)$", re.IGNORECASE)

@@ -75,7 +75,7 @@ class Engine:
             typed = settings.clean_threshold(value)
         elif key not in SEAMS:
             typed = settings.option_value(value)
-        elif (key, value) != ("embedder", "none"):
+        elif not value == settings.DEFAULTS[key] == "none":
             self.registry.factory(key, value)
             if key == "store":
                 self.part(key, value)  # A URL that cannot work is refused before it is saved.

@@ -1,7 +1,7 @@
 """What a plugin implements and what it is handed."""
 
 from mwe_core.seams.hookspecs import Setup, hookimpl
-from mwe_core.seams.matching import Curator, Embedder, KeyedMetric, Metric, Pair, Verdict
+from mwe_core.seams.matching import Curator, Embedder, KeyedMetric, Metric, Pair, Reranker, Verdict
 from mwe_core.seams.store import FactQuery, JournalQuery, Keys, Store, Transaction, Vectors
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Keys",
     "Metric",
     "Pair",
+    "Reranker",
     "Setup",
     "Store",
     "Transaction",

@@ -1,4 +1,4 @@
-"""The hooks. The first four only announce factories, which are called when one is chosen."""
+"""The hooks. The first five only announce factories, which are called when one is chosen."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ import pluggy
 from attrs import field, frozen
 
 from mwe_core.model.facts import Entry, Fact
-from mwe_core.seams.matching import Curator, Embedder, Metric
+from mwe_core.seams.matching import Curator, Embedder, Metric, Reranker
 from mwe_core.seams.store import Store
 
 if TYPE_CHECKING:
@@ -48,6 +48,10 @@ class Hooks(Protocol):
     @hookspec
     def mwe_embedders(self) -> Mapping[str, Callable[[Setup], Embedder]]:
         """Return embedder factories by name."""
+
+    @hookspec
+    def mwe_rerankers(self) -> Mapping[str, Callable[[Setup], Reranker]]:
+        """Return reranker factories by name."""
 
     @hookspec
     def mwe_veto(self, fact: Fact) -> str | None:

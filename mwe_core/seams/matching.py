@@ -68,3 +68,8 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> "ArrayLike":
         """One vector for each text, in order."""
+
+
+class Reranker(Protocol):
+    def relevance(self, query: str, texts: Sequence[str]) -> Sequence[float]:
+        """A score for each text, in order. Higher answers the query better."""

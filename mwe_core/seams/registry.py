@@ -14,7 +14,7 @@ from mwe_core.model.facts import Entry, Fact
 from mwe_core.model.results import PluginInfo
 from mwe_core.seams.hookspecs import Hooks, Setup
 
-SEAMS = ("store", "metric", "curator", "embedder")
+SEAMS = ("store", "metric", "curator", "embedder", "reranker")
 
 log = logging.getLogger("mwe")
 
