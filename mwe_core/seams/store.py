@@ -93,6 +93,15 @@ class Transaction(Protocol):
     def put_vectors(self, ids: Sequence[str], vectors: Vectors) -> None:
         """Set each fact's vector, which has length 1."""
 
+    def vectors(self, ids: Sequence[str]) -> Vectors:
+        """The vectors of these facts, in order. One that has none gets zeros."""
+
+    def nearest(self, vectors: Vectors, query: FactQuery, limit: int) -> list[list[Hit]]:
+        """For each vector, the facts with the highest dot product, best first.
+
+        The query applies before the limit does.
+        """
+
     def clear_index(self) -> None:
         """Drop all keys and vectors."""
 
