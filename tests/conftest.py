@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from mwe_core import Memory
 from mwe_core.cli import main
+from mwe_core.seams import Setup
+from mwe_core.seams.registry import Registry
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -27,6 +29,13 @@ def clean_environment(monkeypatch, tmp_path):
 @pytest.fixture
 def home(tmp_path):
     return tmp_path / "home"
+
+
+@pytest.fixture
+def open_store(home):
+    """Opens the test's store, anew at each call."""
+    spec = os.environ.get("MWE_STORE", "sqlite")
+    return lambda: Registry().make("store", Setup(home, spec, {}, None))
 
 
 @pytest.fixture

@@ -40,6 +40,23 @@ class FactQuery:
     after: str | None = None
     """Added later than the fact with this id."""
     limit: int | None = None
+    """Only this many, the oldest. `search`, `buckets` and `nearest` ignore it."""
+
+    def matches(self, fact: Fact) -> bool:
+        """Whether a fact meets every condition but `after` and `limit`, which are about order."""
+        return (
+            (self.readers is None or not fact.readers.isdisjoint(self.readers))
+            and (self.ids is None or fact.id in self.ids)
+            and fact.id.endswith(self.id_ending or "")
+            and (self.statuses is None or fact.status in self.statuses)
+            and self.wiki in (None, fact.wiki)
+            and self.page in (None, fact.page)
+            and self.owner in (None, fact.owner)
+            and self.kind in (None, fact.kind)
+            and self.topic in (None, *fact.topics)
+            and (self.started_by is None or fact.valid_from <= self.started_by)
+            and (self.unended_at is None or not fact.has_ended(self.unended_at))
+        )
 
 
 @frozen(kw_only=True)
@@ -55,6 +72,17 @@ class JournalQuery:
     actions: Collection[str] | None = None
     limit: int | None = None
     """Only this many, the newest."""
+
+    def matches(self, entry: Entry, facts: Mapping[str, Fact]) -> bool:
+        """Whether an entry meets every condition but `limit`, given the facts by id."""
+        named = [fact_id for fact_id in (entry.fact_id, entry.other_id) if fact_id]
+        readable = FactQuery(readers=self.readers).matches
+        return (
+            all(readable(facts[fact_id]) for fact_id in named)
+            and (self.wikis is None or entry.fact_id is not None or entry.wiki in self.wikis)
+            and (self.about is None or any(fact_id in self.about for fact_id in named))
+            and (self.actions is None or entry.action in self.actions)
+        )
 
 
 class Transaction(Protocol):
@@ -78,6 +106,7 @@ class Transaction(Protocol):
         """The best facts whose `index_terms` hold any of the terms, best first.
 
         Neither rank nor score may depend on a fact outside the query: use `mwe_core.text.bm25`.
+        A forgotten or skipped fact need not be found.
         """
 
     def add_keys(self, ids: Sequence[str], keys: Keys) -> None:
@@ -91,15 +120,17 @@ class Transaction(Protocol):
         """
 
     def put_vectors(self, ids: Sequence[str], vectors: Vectors) -> None:
-        """Set each fact's vector, which has length 1."""
+        """Set each fact's vector, which has length 1. All have as many dimensions, until the
+        index is cleared."""
 
     def vectors(self, ids: Sequence[str]) -> Vectors:
-        """The vectors of these facts, in order. One that has none gets zeros."""
+        """The vectors of these facts, in order. One that has none gets zeros, and there are no
+        columns if the store holds no vector at all."""
 
     def nearest(self, vectors: Vectors, query: FactQuery, limit: int) -> list[list[Hit]]:
         """For each vector, the facts with the highest dot product, best first.
 
-        The query applies before the limit does.
+        The query applies before the limit does. An approximate index may miss 1 in 20 of them.
         """
 
     def clear_index(self) -> None:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Dialect, FromClause, Insert, Table
+from sqlalchemy import ColumnElement, Dialect, FromClause, Insert, SelectBase, Table
 from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -21,6 +21,7 @@ class Compiled(NamedTuple):
     sql: str
     parameters: Sequence[str]
     constants: Mapping[str, Any]
+    gives_rows: bool
 
 
 class Flavour(ABC):
@@ -66,8 +67,10 @@ class Flavour(ABC):
         """Of `build(self, *shape)`."""
         found = self._compiled.get((build, shape))
         if found is None:
-            statement = cast(SQLCompiler, build(self, *shape).compile(dialect=self.dialect))
-            found = Compiled(str(statement), statement.positiontup or (), statement.params or {})
+            statement = build(self, *shape)
+            sql = cast(SQLCompiler, statement.compile(dialect=self.dialect))
+            gives_rows = isinstance(statement, SelectBase)
+            found = Compiled(str(sql), sql.positiontup or (), sql.params or {}, gives_rows)
             self._compiled[build, shape] = found
         return found
 
@@ -77,15 +80,30 @@ class Link:
 
     def __init__(self, flavour: Flavour, connection: Any) -> None:
         self.flavour = flavour
-        self._cursor = connection.cursor()
+        self._connection = connection
 
     def run(self, build: Builder, /, *shape: Hashable, **given: Any) -> list[Any]:
         """Run a statement, and return its rows if it has any."""
-        sql, parameters, constants = self.flavour.compiled(build, shape)
+        sql, parameters, constants, gives_rows = self.flavour.compiled(build, shape)
         values = [given[name] if name in given else constants[name] for name in parameters]
-        cursor = self._cursor.execute(sql, values)
-        return cursor.fetchall() if cursor.description else []
+        cursor = self._connection.execute(sql, values)
+        return cursor.fetchall() if gives_rows else []
+
+    def number(self, build: Builder, /, *shape: Hashable, **given: Any) -> int:
+        """The one value of a statement, or 0 if it has none."""
+        found = self.run(build, *shape, **given)
+        return (found[0][0] or 0) if found else 0
 
     def run_each(self, build: Builder, *shape: Hashable, rows: Iterable[Sequence[Any]]) -> None:
         """Run a statement once for each row of values, which are in the statement's order."""
-        self._cursor.executemany(self.flavour.compiled(build, shape).sql, rows)
+        self._connection.cursor().executemany(self.flavour.compiled(build, shape).sql, rows)
+
+
+class NoDatabase(Link):
+    """For reading a store that no write has created yet: every table is empty."""
+
+    def __init__(self, flavour: Flavour) -> None:
+        super().__init__(flavour, None)
+
+    def run(self, build: Builder, /, *shape: Hashable, **given: Any) -> list[Any]:
+        return []

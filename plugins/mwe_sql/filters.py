@@ -47,9 +47,12 @@ def values(flavour: Flavour, parameter: str, kind: type[int] | type[str] = str) 
     return select(flavour.listed(parameter, kind).c.value)
 
 
+def readers_audiences(flavour: Flavour) -> Select[Any]:
+    return select(audiences.c.audience).where(audiences.c.principal.in_(values(flavour, "readers")))
+
+
 def readable(flavour: Flavour, rows: FromClause) -> ColumnElement[bool]:
-    theirs = audiences.c.principal.in_(values(flavour, "readers"))
-    return rows.c.audience.in_(select(audiences.c.audience).where(theirs))
+    return rows.c.audience.in_(readers_audiences(flavour))
 
 
 def fact_conditions(

@@ -74,6 +74,15 @@ vectors = Table(
     Column("vector", LargeBinary, nullable=False),
 )
 
+# See `vectors.py`.
+vector_log = Table(
+    "vector_log",
+    metadata,
+    Column("seq", Number, primary_key=True, autoincrement=False),
+    Column("token", BigInteger, nullable=False),
+    Column("facts", Text, nullable=False),
+)
+
 journal = Table(
     "journal",
     metadata,

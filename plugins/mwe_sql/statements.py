@@ -7,7 +7,7 @@ from sqlalchemy import Delete, Insert, Select, Table, Update, bindparam, func, n
 from mwe_sql.database import Flavour
 from mwe_sql.filters import Shape, entry_conditions, fact_conditions, values
 from mwe_sql.rows import FACT_COLUMNS
-from mwe_sql.schema import facts, journal, records, vectors
+from mwe_sql.schema import facts, journal, records
 
 
 def _whole_row(table: Table) -> dict[str, Any]:
@@ -55,10 +55,6 @@ def update_fact(flavour: Flavour) -> Update:
     """Takes a row with its `seq` moved to the end."""
     row = _whole_row(facts)
     return facts.update().where(facts.c.seq == row.pop("seq")).values(row)
-
-
-def delete_vectors(flavour: Flavour) -> Delete:
-    return vectors.delete().where(vectors.c.fact.in_(values(flavour, "seqs", int)))
 
 
 def select_entries(flavour: Flavour, shape: Shape) -> Select[Any]:

@@ -13,11 +13,13 @@ from mwe_core.text import bm25
 from mwe_sql import rows, schema, statements
 from mwe_sql.database import Builder, Link
 from mwe_sql.filters import Shape, parameters_of
+from mwe_sql.vector_index import VectorIndex
 
 
 class SqlTransaction:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, vector_index: VectorIndex) -> None:
         self._link = link
+        self._vector_index = vector_index
         self._pack = link.flavour.pack
         self._seqs: dict[str, int] = {}
 
@@ -28,7 +30,7 @@ class SqlTransaction:
         return [rows.fact_from(row) for row in self._select(statements.select_facts, query)]
 
     def count(self, query: FactQuery) -> int:
-        return int(self._select(statements.count_facts, query)[0][0])
+        return sum(count for (count,) in self._select(statements.count_facts, query))
 
     def locations(self, query: FactQuery) -> list[tuple[str, str, str]]:
         found = self._select(statements.select_facts, query, ("wiki", "page", "reversed_id"))
@@ -47,16 +49,17 @@ class SqlTransaction:
         changed = [(*row[1:], row[0]) for row in map(rows.fact_row, facts, seqs)]
         update = partial(self._link.run_each, statements.update_fact, rows=changed)
         self._link.flavour.update_facts(self._link, seqs, update)
+        self._vector_index.facts_changed(self._link, seqs)
         self._add_audiences(facts)
 
     def search(self, terms: Sequence[str], query: FactQuery, limit: int) -> list[Hit]:
         flavour = self._link.flavour
         best = bm25(flavour.postings(self._link, terms, parameters_of(flavour, query)), limit)
-        facts = self._by_seq((seq for seq, _ in best), FactQuery(readers=None))
-        return [Hit(facts[seq], score) for seq, score in best]
+        return self._hits([best])[0]
 
     def add_keys(self, ids: Sequence[str], keys: Keys) -> None:
-        _buckets().add(self._link, self._seqs_of(ids), keys)
+        if ids:
+            _buckets().add(self._link, self._seqs_of(ids), keys)
 
     def buckets(self, keys: Keys, query: FactQuery, depth: int | None) -> Mapping[int, list[Fact]]:
         found: dict[int, list[int]] = _buckets().find(self._link, keys, depth)
@@ -66,16 +69,21 @@ class SqlTransaction:
         return {key: [facts[seq] for seq in seqs if seq in facts] for key, seqs in found.items()}
 
     def put_vectors(self, ids: Sequence[str], vectors: Vectors) -> None:
-        seqs = self._seqs_of(ids)
-        self._link.run(statements.delete_vectors, seqs=self._pack(seqs))
-        added = [
-            (seq, vector.astype("<f4").tobytes()) for seq, vector in zip(seqs, vectors, strict=True)
-        ]
-        self._link.run_each(statements.insert, schema.vectors, rows=added)
+        if ids:
+            self._vector_index.put(self._link, self._seqs_of(ids), vectors)
+
+    def vectors(self, ids: Sequence[str]) -> Vectors:
+        return self._vector_index.of(self._link, ids)
+
+    def nearest(self, vectors: Vectors, query: FactQuery, limit: int) -> list[list[Hit]]:
+        if limit < 1:
+            return [[] for _ in vectors]
+        queries = vectors.astype("float32", copy=False)  # Or NumPy would widen the whole matrix.
+        return self._hits(self._vector_index.nearest(self._link, queries, query, limit))
 
     def clear_index(self) -> None:
         _buckets().clear(self._link)
-        self._link.run(statements.clear, schema.vectors)
+        self._vector_index.clear(self._link)
 
     def add_entries(self, entries: Sequence[Entry]) -> None:
         named = {fact_id for entry in entries for fact_id in (entry.fact_id, entry.other_id)}
@@ -91,11 +99,8 @@ class SqlTransaction:
     def erase(self, ids: Collection[str]) -> None:
         seqs = self._seqs_of(ids)
         _buckets().remove(self._link, seqs)
-        for build in (
-            statements.delete_vectors,
-            statements.erase_reasons,
-            statements.erase_befores,
-        ):
+        self._vector_index.remove(self._link, seqs)
+        for build in (statements.erase_reasons, statements.erase_befores):
             self._link.run(build, seqs=self._pack(seqs))
 
     def record(self, space: str, key: str) -> Any | None:
@@ -104,7 +109,7 @@ class SqlTransaction:
 
     def records(self, space: str) -> Mapping[str, Any]:
         found = self._link.run(statements.select_records, space=space)
-        return {key: orjson.loads(value) for key, value in found}
+        return {key: orjson.loads(value) for key, value in sorted(found)}
 
     def put_record(self, space: str, key: str, value: Any | None) -> None:
         self._link.run(statements.delete_record, space=space, key=key)
@@ -122,6 +127,11 @@ class SqlTransaction:
         found = self._select(statements.facts_by_seq, query, seqs=self._pack(list(seqs)))
         return {row[0]: rows.fact_from(row) for row in found}
 
+    def _hits(self, rankings: Sequence[Sequence[tuple[int, float]]]) -> list[list[Hit]]:
+        seqs = {seq for ranking in rankings for seq, _ in ranking}
+        facts = self._by_seq(seqs, FactQuery(readers=None)) if seqs else {}
+        return [[Hit(facts[seq], score) for seq, score in ranking] for ranking in rankings]
+
     def _seqs_of(self, ids: Collection[str]) -> list[int]:
         unknown = [fact_id for fact_id in ids if fact_id not in self._seqs]
         if unknown:
@@ -133,7 +143,7 @@ class SqlTransaction:
         return [self._seqs[fact_id] for fact_id in ids]
 
     def _last_seq(self, table: Any) -> int:
-        return self._link.run(statements.last_seq, table)[0][0] or 0
+        return self._link.number(statements.last_seq, table)
 
     def _add_audiences(self, facts: Sequence[Fact]) -> None:
         members = [

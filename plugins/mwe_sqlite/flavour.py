@@ -83,7 +83,7 @@ def _block_start(seq: int) -> int:
 
 
 def _indexed_to(link: Link) -> int:
-    return _block_start(link.run(last_seq, facts)[0][0] or 0)
+    return _block_start(link.number(last_seq, facts))
 
 
 def _indexed_postings(flavour: Flavour, shape: Shape) -> Select[Any]:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,10 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import QueuePool
 
 from mwe_core import StoreError
-from mwe_sql.database import Link
+from mwe_sql.database import Link, NoDatabase
 from mwe_sql.schema import REVISION
 from mwe_sql.transaction import SqlTransaction
+from mwe_sql.vector_index import VectorIndex
 from mwe_sqlite.flavour import SqliteFlavour
 
 _WAIT_SECONDS = 120
@@ -30,6 +31,7 @@ class SqliteStore:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._flavour = SqliteFlavour()
+        self._vectors = VectorIndex()
         self._pool = QueuePool(
             self._connect, pool_size=4, max_overflow=-1, use_lifo=True, reset_on_return=None
         )
@@ -37,7 +39,9 @@ class SqliteStore:
 
     def reading(self) -> AbstractContextManager[SqlTransaction]:
         self._exists = self._exists or os.path.lexists(self._path)
-        return self._transaction("BEGIN") if self._exists else self._nothing()
+        if self._exists:
+            return self._transaction("BEGIN")
+        return nullcontext(SqlTransaction(NoDatabase(self._flavour), self._vectors))
 
     def writing(self) -> AbstractContextManager[SqlTransaction]:
         # The lock is taken at once: a reader cannot become a writer after another has written.
@@ -61,6 +65,7 @@ class SqliteStore:
             lock.release()
 
     def scrub(self) -> list[str]:
+        self._vectors.release()
         with self._connection() as connection:
             # FTS5 keeps deleted words, and free pages and the log keep old rows.
             with connection:
@@ -71,20 +76,14 @@ class SqliteStore:
         return [f"{self._path}, which another process is reading: purge again"] if busy else []
 
     def close(self) -> None:
+        self._vectors.release()
         self._pool.dispose()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[SqlTransaction]:
         with self._connection() as connection, connection:
             connection.execute(begin)
-            yield SqlTransaction(Link(self._flavour, connection))
-
-    @contextmanager
-    def _nothing(self) -> Iterator[SqlTransaction]:
-        """An empty store, for reading one that no write has created yet."""
-        with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
-            _migrate(connection)
-            yield SqlTransaction(Link(self._flavour, connection))
+            yield SqlTransaction(Link(self._flavour, connection), self._vectors)
 
     @contextmanager
     def _connection(self) -> Iterator[Any]:

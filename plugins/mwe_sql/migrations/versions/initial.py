@@ -47,6 +47,9 @@ def upgrade() -> None:
     op.create_table("recent_buckets", row_key("entry"))
     op.create_table("vectors", row_key("fact"), *required(sa.LargeBinary, "vector"))
     op.create_table(
+        "vector_log", row_key("seq"), *required(sa.BigInteger, "token"), *required(sa.Text, "facts")
+    )
+    op.create_table(
         "journal",
         row_key("seq"),
         *required(sa.BigInteger, "at"),
