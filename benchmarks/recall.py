@@ -32,4 +32,11 @@ def recall_at_five(**parts: str) -> float:
 
 
 if __name__ == "__main__":
-    table(["Search", "Recall@5"], [["keyword", f"{recall_at_five():.1f}"]])
+    searches = {
+        "keyword": {},
+        "hybrid, `onnx`": {"embedder": "onnx"},
+        "hybrid, `sentence-transformers`": {"embedder": "sentence-transformers"},
+        "hybrid, `onnx`, reranked": {"embedder": "onnx", "reranker": "cross-encoder"},
+    }
+    rows = [[name, f"{recall_at_five(**parts):.1f}"] for name, parts in searches.items()]
+    table(["Search", "Recall@5"], rows)

@@ -15,7 +15,7 @@ from mwe_core.model.names import Group, Wiki, user_name
 from mwe_core.model.times import When
 from mwe_core.operations import amend, directory, forget, history, lookup, overview, pages
 from mwe_core.operations.engine import Engine
-from mwe_core.seams import Curator, Embedder, Metric, Store
+from mwe_core.seams import Curator, Embedder, Metric, Reranker, Store
 
 # Operations that write text are imported where they are called: they need NumPy, and a search
 # should not wait for it.
@@ -41,6 +41,7 @@ class Memory:
         metric: str | Metric | None = None,
         curator: str | Curator | None = None,
         embedder: str | Embedder | None = None,
+        reranker: str | Reranker | None = None,
         plugins: Iterable[object] = (),
     ) -> Self:
         """Open a home, which the first write creates.
@@ -48,7 +49,13 @@ class Memory:
         Each seam takes a plugin's name or a ready object, and overrides the environment and
         `mwe.toml`. `plugins` are objects with hooks, used beside the installed ones.
         """
-        chosen = {"store": store, "metric": metric, "curator": curator, "embedder": embedder}
+        chosen = {
+            "store": store,
+            "metric": metric,
+            "curator": curator,
+            "embedder": embedder,
+            "reranker": reranker,
+        }
         engine = Engine(settings.find_home(home), chosen, plugins)
         return cls(engine, settings.default_user() if user is None else user)
 
@@ -85,11 +92,14 @@ class Memory:
         dedup: bool = True,
         threshold: float | None = None,
         curator: str | None = None,
+        force: bool = False,
     ) -> results.Captured | results.Skipped:
-        """Remember a text, unless it repeats a fact that is there."""
+        """Remember a text, unless it repeats a fact that is there. `force` overrides a veto."""
         from mwe_core.operations.capture import capture
 
-        claim = Claim(text, wiki, page, kind, owner, allow, private, topics, valid_from, valid_to)
+        claim = Claim(
+            text, wiki, page, kind, owner, allow, private, topics, valid_from, valid_to, force=force
+        )
         matcher = self._engine.matcher(threshold, curator) if dedup else None
         return capture(self._engine, self.user, claim, matcher)
 
@@ -138,6 +148,7 @@ class Memory:
         valid_from: When | None = None,
         valid_to: When | None = None,
         reason: str | None = None,
+        force: bool = False,
     ) -> results.Superseded:
         """Replace a fact with a correction, which inherits its place, kind, topics and readers.
 
@@ -150,14 +161,16 @@ class Memory:
             if text is not None or any(fields):
                 raise InvalidInput("A fact that is already captured takes no text or other field.")
             return amend.supersede_by(self._engine, self.user, fact_id, by, _reason(reason))
-        claim = Claim(text or "", *fields)
+        claim = Claim(text or "", *fields, force=force)
         return supersede(self._engine, self.user, fact_id, claim, _reason(reason))
 
-    def edit(self, fact_id: str, text: str, *, reason: str | None = None) -> results.Changed:
+    def edit(
+        self, fact_id: str, text: str, *, reason: str | None = None, force: bool = False
+    ) -> results.Changed:
         """Reword a fact under the same id. The earlier text stays in its history."""
         from mwe_core.operations.revise import edit
 
-        return edit(self._engine, self.user, fact_id, text, _reason(reason))
+        return edit(self._engine, self.user, fact_id, text, _reason(reason), force)
 
     def restore(self, fact_id: str) -> results.Changed:
         """Undo a fact's last forgetting or superseding, or capture a skipped text after all."""
@@ -205,7 +218,7 @@ class Memory:
         topic: str | None = None,
         as_of: When | None = None,
     ) -> builtins.list[results.Hit]:
-        """The facts that best match the query's words."""
+        """The facts that best match the query's words and, if there is an embedder, its meaning."""
         where = lookup.Filter(wiki, kind, topic, as_of)
         return lookup.search(self._engine, self.user, query, limit, where)
 
@@ -221,6 +234,10 @@ class Memory:
         """Every current fact, oldest first. `all` adds those that are retired or have ended."""
         where = lookup.Filter(wiki, kind, topic, as_of)
         return lookup.list_facts(self._engine, self.user, where, all)
+
+    def rules(self) -> builtins.list[Fact]:
+        """The facts on a `rules.md` that this user or their groups own, not those merely shared."""
+        return lookup.rules(self._engine, self.user)
 
     def show(self, fact_id: str) -> results.Details:
         """A fact of any status, with its history."""

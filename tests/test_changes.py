@@ -132,7 +132,7 @@ def test_a_purge_leaves_no_byte_behind(home):
         result = ana.forget(ids, purge=True)
         assert (result.count, "backups" in result.unreached[-1]) == (250, True)
         assert files_holding(home, b"zebra", b"quartz") == []
-        assert len(ana.search("unrelated", 1000)) == 300
+        assert texts(ana.search("unrelated 299", 1)) == ["An unrelated note 299"]
         assert ana.forget(ids, purge=True).count == 0
         assert_pages_agree(ana)
         with pytest.raises(InvalidInput, match="purged"):

@@ -88,7 +88,9 @@ common = together(
 fact_id = click.argument("fact_id", metavar="ID")
 wiki = click.option("--wiki", metavar="NAME", help="The wiki. [your own]")
 reason = click.option("--reason", help="Why, for the journal.")
+force = click.option("--force", is_flag=True, help="Store it even if a plugin would refuse it.")
 fact_fields = together(
+    force,
     click.option("--page", metavar="PATH", help="A page such as plans/q3.md."),
     click.option("--kind", metavar="KIND", help=f"One of {', '.join(KINDS)}."),
     principals("--allow", "A reader: user:NAME, group:NAME or global. Repeatable."),

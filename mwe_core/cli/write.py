@@ -45,6 +45,7 @@ def supersede(memory: Memory, **parameters: Any) -> Reply:
 @options.fact_id
 @options.text_argument()
 @options.reason
+@options.force
 def edit(memory: Memory, **parameters: Any) -> Reply:
     """Reword a fact, keeping its id and history."""
     result = memory.edit(**parameters)

@@ -1,10 +1,14 @@
 """The one place where a pair of texts is nominated and judged."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import cast
 
+import numpy as np
+
+from mwe_core.dedup.vectors import embed
 from mwe_core.model.errors import PluginError
 from mwe_core.model.results import Similar
-from mwe_core.seams.matching import Curator, Metric, Pair, Verdict
+from mwe_core.seams import Curator, Embedder, Metric, Pair, VectorMetric, Vectors, Verdict
 from mwe_core.seams.registry import blame
 
 
@@ -18,13 +22,43 @@ class Matcher:
     """A metric, a curator and a threshold, for the length of one operation."""
 
     def __init__(
-        self, metric: Metric, curator: Curator, threshold: float, metric_name: str
+        self,
+        metric: Metric,
+        curator: Curator,
+        threshold: float,
+        metric_name: str,
+        embedder: Embedder | None = None,
     ) -> None:
-        self.metric_name = metric_name
+        """`embedder` is given for a vector metric, and only then."""
         self.metric, self.curator, self.threshold = metric, curator, threshold
+        self.metric_name, self._embedder = metric_name, embedder
+        self.uses_vectors = embedder is not None
         self.quick = getattr(metric, "quick", False) and getattr(curator, "quick", False)
-        self.can_use_keys = threshold >= getattr(metric, "lowest_keyed_threshold", 2)
+        self.scans = not self.uses_vectors and threshold < getattr(
+            metric, "lowest_keyed_threshold", 2
+        )
+        self.score: Callable[[str, str], float] = (
+            metric.score if embedder is None else self._score_embedded
+        )
         self._verdicts: dict[Pair, Verdict] = {}
+        self._vectors: dict[str, Vectors] = {}
+
+    def learn(self, texts: Sequence[str], vectors: Vectors) -> None:
+        """Take vectors that are at hand, so that they are not worked out again."""
+        self._vectors.update(pair for pair in zip(texts, vectors, strict=True) if pair[1].any())
+
+    def vectors_of(self, texts: Sequence[str]) -> Vectors:
+        if new := list(dict.fromkeys(text for text in texts if text not in self._vectors)):
+            self._vectors.update(zip(new, embed(cast(Embedder, self._embedder), new), strict=True))
+        return np.stack([self._vectors[text] for text in texts])
+
+    def drop_memory(self) -> None:
+        """Between batches, so that a long import does not hold every vector and verdict."""
+        self._verdicts, self._vectors = {}, {}
+
+    def _score_embedded(self, a: str, b: str) -> float:
+        one, other = self.vectors_of((a, b))
+        return cast(VectorMetric, self.metric).score_embedded(a, b, float(one @ other))
 
     def nominate(self, text: str, candidates: Mapping[str, bool]) -> list[Pair]:
         """The pairs worth judging, best first.
@@ -32,7 +66,7 @@ class Matcher:
         `candidates` says of each older text whether it shares a form with this one, which
         nominates it at any score.
         """
-        score, threshold = self.metric.score, self.threshold
+        score, threshold = self.score, self.threshold
         with blame("The metric"):
             scored = [(float(score(older, text)), older) for older in candidates]
         return [

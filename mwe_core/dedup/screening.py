@@ -1,6 +1,7 @@
 """Write-time dedup of a batch, with the verdicts that its facts would get one by one."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from mwe_core.dedup.keys import CANONICAL
 from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.scope import FactRules
 from mwe_core.dedup.sieve import BUCKET_DEPTH, Finding, Sieve
+from mwe_core.dedup.vectors import NEIGHBOURS
 from mwe_core.model import times
 from mwe_core.model.facts import Fact
 from mwe_core.seams.store import FactQuery, Keys, Transaction
@@ -18,6 +20,7 @@ from mwe_core.seams.store import FactQuery, Keys, Transaction
 class Candidates(NamedTuple):
     filed: Mapping[int, list[Fact]]
     scanned: list[Fact]
+    nearest: Mapping[int, list[Fact]]
 
 
 class Screening:
@@ -26,9 +29,9 @@ class Screening:
     ) -> None:
         self._facts, self._keys, self._matcher, self._readers = facts, keys, matcher, readers
         self._revision = -1
-        self._candidates = Candidates({}, [])
+        self._candidates = Candidates({}, [], {})
         self.quick = matcher.quick
-        self.brief = matcher.quick and matcher.can_use_keys and len(facts) == 1
+        self.brief = matcher.quick and not matcher.scans and len(facts) == 1
         """Over sooner than a second transaction would be."""
         self.findings: dict[int, Finding] = {}
         """By position in the batch, for the facts that have any."""
@@ -50,7 +53,27 @@ class Screening:
         if filled := filed.keys() & self._keys[:, CANONICAL].tolist():
             filed.update(transaction.buckets(np.fromiter(filled, np.uint64), query, None))
         scanned: list[Fact] = []
-        if not self._matcher.can_use_keys:
-            for wiki, owner, kind in {(fact.wiki, fact.owner, fact.kind) for fact in self._facts}:
-                scanned += transaction.facts(evolve(query, wiki=wiki, owner=owner, kind=kind))
-        return Candidates(filed, scanned)
+        nearest: dict[int, list[Fact]] = {}
+        matcher = self._matcher
+        for (wiki, owner, kind), positions in self._by_scope().items():
+            scope = evolve(query, wiki=wiki, owner=owner, kind=kind)
+            if matcher.scans:
+                scanned += transaction.facts(scope)
+                continue
+            vectors = matcher.vectors_of([self._facts[at].text for at in positions])
+            for at, hits in zip(
+                positions, transaction.nearest(vectors, scope, NEIGHBOURS), strict=True
+            ):
+                nearest[at] = [hit.fact for hit in hits if hit.score >= matcher.threshold]
+        if matcher.uses_vectors and (found := list(chain(*filed.values(), *nearest.values()))):
+            texts = {fact.id: fact.text for fact in found}
+            matcher.learn(list(texts.values()), transaction.vectors(list(texts)))
+        return Candidates(filed, scanned, {at: close for at, close in nearest.items() if close})
+
+    def _by_scope(self) -> dict[tuple[str, str, str], list[int]]:
+        """The batch's positions, if keys alone will not find their candidates."""
+        scopes: dict[tuple[str, str, str], list[int]] = {}
+        if self._matcher.scans or self._matcher.uses_vectors:
+            for at, fact in enumerate(self._facts):
+                scopes.setdefault((fact.wiki, fact.owner, fact.kind), []).append(at)
+        return scopes

@@ -1,12 +1,14 @@
 """The one pass that finds repeats: each text in turn, against those that were kept before it."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from mwe_core.dedup.keys import CANONICAL, FORMS
 from mwe_core.dedup.matcher import Matcher
+from mwe_core.dedup.vectors import earlier_neighbours
 from mwe_core.model.results import Similar
 from mwe_core.seams.store import Keys
 
@@ -58,25 +60,36 @@ class Sieve(Generic[Item]):
         keys: Keys,
         filed: Mapping[int, Sequence[Item]],
         scanned: Iterable[Item],
+        nearest: Mapping[int, Sequence[Item]],
     ) -> dict[int, Finding]:
         """Findings by position, for the items that have any.
 
         What was kept earlier is `filed` under its keys, and `scanned` too if keys will not do.
+        For a vector metric, `nearest` holds the closest of it for each position.
         """
         buckets: dict[int, list[Item]] = {key: [] for key in _shared(keys)}
         buckets.update({key: list(bucket) for key, bucket in filed.items()})
         scopes: dict[Hashable, list[Item]] = {}
         for item in scanned:
             scopes.setdefault(self._rules.scope(item), []).append(item)
-        scans = not self._matcher.can_use_keys
-        findings = {}
-        for at in range(len(items)) if scans else _rows_with(keys, buckets):
+        matcher, scans = self._matcher, self._matcher.scans
+        before: dict[int, list[int]] = {}
+        if matcher.uses_vectors:
+            vectors = matcher.vectors_of([item.text for item in items])
+            before = earlier_neighbours(vectors, matcher.threshold)
+        rows = range(len(items)) if scans else {*_rows_with(keys, buckets), *before, *nearest}
+        findings: dict[int, Finding] = {}
+        repeats = set()
+        for at in sorted(rows):
             item, own = items[at], list(map(buckets.get, keys[at].tolist()))
             whole_scope = scopes.setdefault(self._rules.scope(item), []) if scans else None
-            finding = self._examine(item, own, whole_scope or ())
+            close = (items[other] for other in before.get(at, ()) if other not in repeats)
+            finding = self._examine(item, own, chain(whole_scope or (), nearest.get(at, ()), close))
             if finding:
                 findings[at] = finding
-            if not (finding and finding.repeats):
+            if finding and finding.repeats:
+                repeats.add(at)
+            else:
                 for bucket in (*own, whole_scope):
                     if bucket is not None:
                         bucket.append(item)

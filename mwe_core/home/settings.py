@@ -21,6 +21,12 @@ DEFAULTS = {
     "reranker": "none",
 }
 
+# What each kind of matching chooses for the seams that are not set themselves.
+MATCHING: dict[str, dict[str, str]] = {
+    "literal": {},
+    "semantic": {"metric": "semantic", "curator": "nli", "embedder": "sentence-transformers"},
+}
+
 _PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|((?:password|key|token)=)[^&\s]*", re.IGNORECASE)
 _SECRET_OPTION = re.compile(r"(password|key|secret|token)$", re.IGNORECASE)
 
@@ -29,13 +35,18 @@ _SECRET_OPTION = re.compile(r"(password|key|secret|token)$", re.IGNORECASE)
 class Settings:
     parts: Mapping[str, str] = field(repr=False)
     """What is chosen for each seam."""
+    matching: str
     threshold: float | None
     options: Mapping[str, Mapping[str, Any]] = field(repr=False)
     """Plugins' own tables."""
 
     def shown(self) -> dict[str, object]:
         """Every setting by its key, without secrets."""
-        values: dict[str, object] = {**self.parts, "threshold": self.threshold}
+        values: dict[str, object] = {
+            "matching": self.matching,
+            **self.parts,
+            "threshold": self.threshold,
+        }
         for plugin, table in self.options.items():
             values |= {f"{plugin}.{name}": value for name, value in table.items()}
         return {key: _without_secret(key, value) for key, value in values.items()}
@@ -70,12 +81,15 @@ def load(home: Path, chosen: Mapping[str, str]) -> Settings:
             raise InvalidInput(f"In {path}, {key} must be a name in quotes.")
         if key not in options:
             check_key(key, f" in {path}")
+    matching = clean_matching(os.environ.get("MWE_MATCHING") or table.get("matching", "literal"))
     parts = {
         seam: chosen.get(seam) or os.environ.get(f"MWE_{seam.upper()}") or table.get(seam) or name
-        for seam, name in DEFAULTS.items()
+        for seam, name in (DEFAULTS | MATCHING[matching]).items()
     }
     threshold = table.get("threshold")
-    return Settings(parts, None if threshold is None else clean_threshold(threshold), options)
+    return Settings(
+        parts, matching, None if threshold is None else clean_threshold(threshold), options
+    )
 
 
 def save(home: Path, key: str, value: object | None) -> None:
@@ -99,11 +113,17 @@ def save(home: Path, key: str, value: object | None) -> None:
 
 def check_key(key: str, where: str = "") -> None:
     plugin, dot, name = key.partition(".")
-    known = (*DEFAULTS, "threshold")
+    known = ("matching", *DEFAULTS, "threshold")
     if (plugin in known) == bool(dot) or (dot and not re.fullmatch(r"[\w-]+", name)):
         raise InvalidInput(
             f"Unknown setting {key!r}{where}. Use {', '.join(known)} or PLUGIN.OPTION."
         )
+
+
+def clean_matching(value: object) -> str:
+    if (name := str(value).strip().lower()) not in MATCHING:
+        raise InvalidInput(f"The matching {value!r} must be {' or '.join(MATCHING)}.")
+    return name
 
 
 def clean_threshold(value: Any) -> float:

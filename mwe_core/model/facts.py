@@ -92,6 +92,7 @@ class Claim:
     created: When | None = None
     verified: When | None = None
     external_id: str | None = None
+    force: bool = False
 
 
 @frozen

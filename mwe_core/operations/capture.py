@@ -49,7 +49,8 @@ def capture_batch(
                 outcomes[at] = refusal
     for at, fact in list(drafts.items()):
         try:
-            engine.registry.veto(fact)
+            if not claims[at].force:
+                engine.registry.veto(fact)
         except CaptureVetoed as refusal:
             outcomes[at] = refusal
             del drafts[at]
@@ -57,6 +58,9 @@ def capture_batch(
         facts = list(drafts.values())
         # 3. Embed, and work out the keys.
         indexed = index(engine, build, facts)
+        if matcher and matcher.uses_vectors and indexed.vectors is not None:
+            matcher.drop_memory()
+            matcher.learn([fact.text for fact in facts], indexed.vectors)
         screening = Screening(facts, indexed.keys, matcher, actor.principals) if matcher else None
         outcomes.update(
             zip(drafts, _commit(engine, user, facts, indexed, screening, also), strict=True)

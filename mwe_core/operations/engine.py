@@ -9,8 +9,8 @@ from typing import Any
 from mwe_core.dedup.matcher import Matcher
 from mwe_core.home import settings
 from mwe_core.home.tree import PageTree
-from mwe_core.model.errors import InvalidInput
-from mwe_core.seams import Curator, Embedder, Metric, Setup, Store
+from mwe_core.model.errors import InvalidInput, PluginError
+from mwe_core.seams import Curator, Embedder, Metric, Reranker, Setup, Store
 from mwe_core.seams.registry import SEAMS, Registry, name_in
 
 
@@ -45,11 +45,19 @@ class Engine:
     def embedder(self) -> Embedder | None:
         return None if self.settings.parts["embedder"] == "none" else self.part("embedder")
 
+    @property
+    def reranker(self) -> Reranker | None:
+        return None if self.settings.parts["reranker"] == "none" else self.part("reranker")
+
     def part(self, seam: str, spec: str | None = None) -> Any:
         """The configured part for a seam, or the one that `spec` names."""
         if spec is None and seam in self._given:
             return self._given[seam]
         key = seam, spec or self.settings.parts[seam]
+        if key[1] == "none":
+            raise PluginError(
+                f"This needs the setting {seam}. Choose one with `mwe config {seam} NAME`."
+            )
         if key not in self._made:
             with self._making:
                 if key not in self._made:
@@ -72,7 +80,8 @@ class Engine:
         elif threshold is None:
             threshold = self.settings.threshold or scorer.threshold
         name = metric or self.settings.parts["metric"]
-        return Matcher(scorer, judge, settings.clean_threshold(threshold), name)
+        embedder = self.part("embedder") if hasattr(scorer, "score_embedded") else None
+        return Matcher(scorer, judge, settings.clean_threshold(threshold), name, embedder)
 
     def sole_pass(self) -> AbstractContextManager[bool]:
         with self.tree.lock():  # It makes the home, private, before the store puts a lock in it.
@@ -87,6 +96,8 @@ class Engine:
             pass
         elif key == "threshold":
             typed = settings.clean_threshold(value)
+        elif key == "matching":
+            typed = settings.clean_matching(value)
         elif key not in SEAMS:
             typed = settings.option_value(value)
         elif not value == settings.DEFAULTS[key] == "none":

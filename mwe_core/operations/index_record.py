@@ -28,6 +28,14 @@ def wanted(engine: Engine) -> dict[str, Any]:
     }
 
 
+def has_vectors(engine: Engine, stored: Build | None) -> bool:
+    """Whether every fact has a vector from the configured model."""
+    embedder = engine.embedder
+    if stored is None or embedder is None:
+        return False
+    return bool(stored["model"] == embedder.model and "done_to" not in stored)
+
+
 def disagreement(stored: Build | None, build: Build) -> str | None:
     if stored is None:
         return None

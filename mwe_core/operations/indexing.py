@@ -3,20 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from attrs import frozen
 
 from mwe_core.dedup.keys import fact_keys
 from mwe_core.dedup.matcher import key_scheme
-from mwe_core.model.errors import EmbedderError, ReindexNeeded
+from mwe_core.dedup.vectors import EMBEDDED_AT_ONCE, embed
+from mwe_core.model.errors import ReindexNeeded
 from mwe_core.model.facts import Fact
 from mwe_core.operations import index_record
 from mwe_core.operations.change import changing, reading
 from mwe_core.operations.engine import Engine
-from mwe_core.seams import Embedder, FactQuery, Keys, Transaction, Vectors
-from mwe_core.seams.registry import blame
+from mwe_core.seams import FactQuery, Keys, Transaction, Vectors
 
-_EMBEDDED_AT_ONCE = 256
 _REINDEXED_AT_ONCE = 10_000
 
 
@@ -62,7 +60,7 @@ def reindex(engine: Engine, user: str, progress: Callable[[int], None]) -> int:
             build["done_to"] = None
             change.transaction.clear_index()
             index_record.write(change.transaction, build)
-    size = _REINDEXED_AT_ONCE if engine.embedder is None else _EMBEDDED_AT_ONCE
+    size = _REINDEXED_AT_ONCE if engine.embedder is None else EMBEDDED_AT_ONCE
     count = 0
     while True:
         query = FactQuery(
@@ -89,24 +87,6 @@ def reindex(engine: Engine, user: str, progress: Callable[[int], None]) -> int:
             index_record.write(change.transaction, build)
         count += len(facts)
         progress(count)
-
-
-def embed(embedder: Embedder, texts: Sequence[str]) -> Vectors:
-    """A vector of length 1 for each text."""
-    with blame(f"The embedder {embedder.model!r}", EmbedderError):
-        parts = []
-        for start in range(0, len(texts), _EMBEDDED_AT_ONCE):
-            chunk = texts[start : start + _EMBEDDED_AT_ONCE]
-            part = np.asarray(embedder.embed(chunk), np.float32)
-            if part.ndim != 2 or len(part) != len(chunk) or not part.size:
-                raise ValueError(f"{len(chunk)} texts gave an array of shape {part.shape}")
-            if not np.isfinite(part).all():
-                raise ValueError("a vector holds NaN or infinity")
-            parts.append(part)
-        vectors = np.concatenate(parts)
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    np.divide(vectors, lengths, out=vectors, where=lengths > 0)
-    return vectors
 
 
 def _with_scheme(engine: Engine, build: dict[str, Any]) -> dict[str, Any]:

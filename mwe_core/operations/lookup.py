@@ -1,21 +1,25 @@
 """Search and list."""
 
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 from attrs import frozen
 
 from mwe_core.model import limits, times
 from mwe_core.model.errors import InvalidInput
-from mwe_core.model.facts import Fact, clean_kind, clean_label
+from mwe_core.model.facts import RULES_PAGE, Fact, clean_kind, clean_label
 from mwe_core.model.names import clean_name
 from mwe_core.model.results import Hit
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import reading
 from mwe_core.operations.engine import Engine
+from mwe_core.seams import Vectors
 from mwe_core.text.words import query_terms
 
 KEPT = ("active", "superseded", "forgotten")
+
+_RERANKED = 30
 
 
 @frozen
@@ -45,16 +49,44 @@ def search(engine: Engine, user: str, text: str, limit: int, where: Filter) -> l
     limits.require_few_marks(text)
     terms = query_terms(text)
     limits.require_within(len(terms), limits.QUERY_TERMS, "The query", "words")
+    if not text.strip():
+        return []
+    # Models run outside any transaction.
+    vector, reranker = _query_vector(engine, text), engine.reranker
+    wanted = limit if reranker is None else max(limit, _RERANKED)
     with reading(engine, user) as actor:
-        query, asked = actor.query(**where.conditions(actor)), limit
+        query, asked = actor.query(**where.conditions(actor)), wanted
         while True:
-            hits = actor.transaction.search(terms, query, asked)
+            if vector is None:
+                hits = actor.transaction.search(terms, query, asked)
+            else:
+                hits = _hybrid().search(actor.transaction, terms, vector, query, asked)
             facts = _one_of_each(actor, [hit.fact for hit in hits])
-            if len(facts) >= limit or len(hits) < asked:
+            if len(facts) >= wanted or len(hits) < asked:
                 break
             asked *= 4
         scores = {hit.fact.id: hit.score for hit in hits}
-        return [Hit(fact, scores[fact.id]) for fact in actor.shown(facts[:limit])]
+        hits = [Hit(fact, scores[fact.id]) for fact in actor.shown(facts[:wanted])]
+    if reranker is not None and hits:
+        hits = _hybrid().rerank(reranker, text, terms, hits)
+    return hits[:limit]
+
+
+def _query_vector(engine: Engine, text: str) -> "Vectors | None":
+    return None if engine.embedder is None else _hybrid().query_vector(engine, text)
+
+
+def _hybrid() -> ModuleType:
+    from mwe_core.operations import hybrid  # It needs NumPy, which a keyword search does not.
+
+    return hybrid
+
+
+def rules(engine: Engine, user: str) -> list[Fact]:
+    with reading(engine, user) as actor:
+        now = times.now()
+        found = actor.facts(page=RULES_PAGE, statuses=["active"], started_by=now, unended_at=now)
+        return actor.shown(fact for fact in found if fact.owner in actor.principals)
 
 
 def list_facts(engine: Engine, user: str, where: Filter, retired: bool) -> list[Fact]:

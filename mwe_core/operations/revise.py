@@ -27,7 +27,8 @@ def supersede(
             new = Drafter(engine, actor).draft(_inherit(actor, old, claim))
             actor.require_no_wider(old, new.allow)
             build = index_record.read(actor.transaction)
-        engine.registry.veto(new)
+        if not claim.force:
+            engine.registry.veto(new)
         indexed = index(engine, build, [new])
         with changing(engine, user) as change:
             if change.facts(ids=[old.id]) == [old]:
@@ -56,7 +57,9 @@ def _inherit(actor: Actor, old: Fact, claim: Claim) -> Claim:
     )
 
 
-def edit(engine: Engine, user: str, fact_id: str, text: str, reason: str | None) -> Changed:
+def edit(
+    engine: Engine, user: str, fact_id: str, text: str, reason: str | None, force: bool
+) -> Changed:
     text = clean_text(text)
     while True:
         with reading(engine, user) as actor:
@@ -67,7 +70,8 @@ def edit(engine: Engine, user: str, fact_id: str, text: str, reason: str | None)
         if text == old.text:
             return Changed(old.id, old, "unchanged")
         new = evolve(old, text=text)
-        engine.registry.veto(new)
+        if not force:
+            engine.registry.veto(new)
         indexed = index(engine, build, [new])
         with changing(engine, user) as change:
             if change.facts(ids=[old.id]) == [old]:

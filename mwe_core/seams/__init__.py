@@ -1,7 +1,17 @@
 """What a plugin implements and what it is handed."""
 
 from mwe_core.seams.hookspecs import Setup, hookimpl
-from mwe_core.seams.matching import Curator, Embedder, KeyedMetric, Metric, Pair, Reranker, Standing, VectorMetric, Verdict
+from mwe_core.seams.matching import (
+    Curator,
+    Embedder,
+    KeyedMetric,
+    Metric,
+    Pair,
+    Reranker,
+    Standing,
+    VectorMetric,
+    Verdict,
+)
 from mwe_core.seams.store import FactQuery, JournalQuery, Keys, Store, Transaction, Vectors
 
 __all__ = [
@@ -15,10 +25,10 @@ __all__ = [
     "Pair",
     "Reranker",
     "Setup",
-    "VectorMetric",
     "Standing",
     "Store",
     "Transaction",
+    "VectorMetric",
     "Vectors",
     "Verdict",
     "hookimpl",

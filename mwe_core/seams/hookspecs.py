@@ -28,8 +28,8 @@ class Setup:
     """The whole setting: `name`, `name:argument` or a URL."""
     options: Mapping[str, Any] = field(repr=False)
     """The table of that name in `mwe.toml`."""
-    part: Callable[[str, str], Any] = field(repr=False)
-    """Another plugin's part, by seam and name, for one that builds on it."""
+    part: Callable[[str, str | None], Any] = field(repr=False)
+    """Another plugin's part, by seam and name, or the configured one for None."""
 
 
 class Hooks(Protocol):

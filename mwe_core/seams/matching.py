@@ -46,6 +46,14 @@ class KeyedMetric(Metric, Protocol):
         """A row of keys for each text. Raises `ReindexNeeded` for a scheme it cannot follow."""
 
 
+class VectorMetric(Metric, Protocol):
+    """A metric on the embedder's vectors. Its candidates are the nearest whose cosine reaches the
+    threshold, beside any that its keys find."""
+
+    def score_embedded(self, a: str, b: str, cosine: float) -> float:
+        """What `score` gives, when the texts' vectors are known."""
+
+
 @frozen
 class Pair:
     """A nominated pair. Its score may be under the threshold if the texts share a form."""

@@ -9,7 +9,7 @@ from mwe_core.seams import Curator, Setup, hookimpl
 
 def _nli(setup: Setup) -> Curator:
     if not find_spec("sentence_transformers"):
-        raise PluginError("The curator 'nli' needs an extra. Run `pip install 'mwe[semantic]'`.")
+        raise PluginError("The curator 'nli' needs `pip install '.[semantic]'` in mwe's clone.")
     from mwe_nli.curator import Entailment
     from mwe_nli.model import Model
     from mwe_nli.options import options_of

@@ -9,7 +9,7 @@ from mwe_core.seams import Embedder, Setup, hookimpl
 
 def _onnx(setup: Setup) -> Embedder:
     if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
-        raise PluginError("The embedder 'onnx' needs an extra. Run `pip install 'mwe[onnx]'`.")
+        raise PluginError("The embedder 'onnx' needs `pip install '.[onnx]'` in mwe's clone.")
     from mwe_onnx.embedder import OnnxEmbedder
     from mwe_onnx.options import options_of
 

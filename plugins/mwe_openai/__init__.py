@@ -9,7 +9,7 @@ from mwe_core.seams import Embedder, Setup, hookimpl
 
 def _openai(setup: Setup) -> Embedder:
     if not find_spec("openai"):
-        raise PluginError("The embedder 'openai' needs an extra. Run `pip install 'mwe[openai]'`.")
+        raise PluginError("The embedder 'openai' needs `pip install '.[openai]'` in mwe's clone.")
     from mwe_openai.embedder import RemoteEmbedder
     from mwe_openai.options import options_of
 

@@ -23,7 +23,7 @@ class Options:
 def options_of(setup: Setup, default: str) -> Options:
     name, _, model = setup.spec.partition(":")
     if not find_spec("sentence_transformers"):
-        raise PluginError(f"{name!r} needs an extra. Run `pip install 'mwe[semantic]'`.")
+        raise PluginError(f"{name!r} needs `pip install '.[semantic]'` in mwe's clone.")
     model = model.strip() or str(setup.options.get("model", default))
     if model.startswith((".", "~")) or os.path.isabs(model):
         model = os.path.abspath(setup.home / os.path.expanduser(model))

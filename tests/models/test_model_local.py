@@ -121,7 +121,7 @@ def test_a_folder_with_no_model_is_named(name, tmp_path):
 @pytest.mark.parametrize(("seam", "name", "module", "extra"), PARTS)
 def test_a_missing_extra_is_named(seam, name, module, extra, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(PluginError, match=rf"mwe\[{extra}\]"):
+    with pytest.raises(PluginError, match=rf"\.\[{extra}\]"):
         make(seam, name)
 
 

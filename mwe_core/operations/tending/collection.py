@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from attrs import define, field
 
+from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.sieve import Item, Rules
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.results import Merge, Problem, ReviewPair, Run, Undone
@@ -38,8 +39,8 @@ class Collection(Rules[Item], Protocol[Item]):
     def age(self, item: Item, /) -> Any:
         """Sorts the older of two first, as finely as is known."""
 
-    def key_scheme(self, metric: str) -> str | None:
-        """The named metric's key scheme, if one is at hand."""
+    def lend_index(self, matcher: Matcher) -> str | None:
+        """Give the matcher any vectors that are at hand, and return its key scheme if that is."""
 
     def apply(
         self, run_id: str, merges: Sequence[Merge], review: Sequence[ReviewPair]

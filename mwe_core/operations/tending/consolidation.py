@@ -51,10 +51,10 @@ def _plan(
     if not items:
         return [], []
     items = _best_first(collection, items, matcher)
-    scheme = collection.key_scheme(matcher.metric_name) or key_scheme(matcher.metric)
+    scheme = collection.lend_index(matcher) or key_scheme(matcher.metric)
     scopes = list(map(collection.scope, items))
     keys = scoped_keys([item.text for item in items], scopes, matcher.metric, scheme)
-    findings = Sieve(matcher, collection, _CANONICAL_DEPTH).run(items, keys, {}, ())
+    findings = Sieve(matcher, collection, _CANONICAL_DEPTH).run(items, keys, {}, (), {})
     by_id = {item.id: item for item in items} if findings else {}
     merges, review = [], []
     for at, (match, similar) in findings.items():

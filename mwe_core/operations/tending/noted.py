@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from hashlib import sha256
 
+from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.survivors import cycle_breakers
 from mwe_core.model import times
 from mwe_core.model.errors import FactNotFound, InvalidInput
@@ -53,7 +54,7 @@ class NotedFacts:
     def age(self, note: Note) -> tuple[float, str]:
         return note.created.timestamp() if note.created else 0, note.id
 
-    def key_scheme(self, metric: str) -> str | None:
+    def lend_index(self, matcher: Matcher) -> str | None:
         return None
 
     def scope(self, note: Note) -> tuple[str]:

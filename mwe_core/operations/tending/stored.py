@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 
+from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.scope import FactRules
 from mwe_core.model import times
 from mwe_core.model.facts import Fact
@@ -52,10 +53,13 @@ class StoredFacts(FactRules):
     def age(self, fact: Fact) -> tuple[datetime, str]:
         return fact.created, fact.id
 
-    def key_scheme(self, metric: str) -> str | None:
+    def lend_index(self, matcher: Matcher) -> str | None:
         with self._engine.store.reading() as transaction:
             build = index_record.read(transaction)
-        return build["scheme"] if build and build["metric"] == metric else None
+            if matcher.uses_vectors and index_record.has_vectors(self._engine, build):
+                texts = [fact.text for fact in self._facts.values()]
+                matcher.learn(texts, transaction.vectors(list(self._facts)))
+        return build["scheme"] if build and build["metric"] == matcher.metric_name else None
 
     def comparable(self, kept: Fact, new: Fact) -> bool:
         return not self._apart.holds(kept.id, new.id)
