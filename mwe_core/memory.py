@@ -4,7 +4,7 @@ import builtins
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from mwe_core.formats.lines import Source
 from mwe_core.home import settings
@@ -117,22 +117,28 @@ class Memory:
         progress: Progress = lambda rows: None,
         **defaults: object,
     ) -> results.Imported:
-        """Capture each row of a file or stream of `lines`, `jsonl` or `csv`, or a folder's notes.
+        """Capture each row of a file or stream or each note of a folder, or take in an archive.
 
         `defaults` are the fields that `capture` takes, for rows that have none of their own.
         """
-        from mwe_core.formats.claims import claims_from
-        from mwe_core.formats.records import read_records
-        from mwe_core.operations.importing import import_rows
+        from mwe_core.operations.moving.sources import Reading, import_source
 
         common = Claim("-", **defaults)  # type: ignore[arg-type]
         matcher = self._engine.matcher(threshold, curator) if dedup else None
-        if isinstance(source, str | os.PathLike) and os.path.isdir(source):
-            from mwe_core.operations.tending.note_import import import_notes
+        how = Reading(format, encoding, column, text_only)
+        return import_source(self._engine, self.user, source, how, common, matcher, progress)
 
-            return import_notes(self._engine, self.user, source, common, matcher, progress)
-        rows = claims_from(read_records(source, format, encoding, column), common, text_only)
-        return import_rows(self._engine, self.user, rows, common, matcher, progress)
+    def ingest(
+        self, text: str, *, container: bool = False, supersedes: str | None = None, **fields: object
+    ) -> results.Staged | results.Captured | results.Skipped | results.Superseded:
+        """Stage a claim for upkeep, or capture it at once if it is for a requested `container`.
+
+        `fields` are those that `capture` takes. `supersedes` names the fact that it corrects.
+        """
+        from mwe_core.operations.upkeep.buffer import ingest
+
+        claim = Claim(text, **fields)  # type: ignore[arg-type]
+        return ingest(self._engine, self.user, claim, container, supersedes)
 
     def supersede(
         self,
@@ -302,10 +308,9 @@ class Memory:
         self, a: str, b: str, decision: str, *, notes: Folder | None = None
     ) -> results.Resolved:
         """Settle a pair: `keep-both`, `merge`, or `supersede`, in which `b` replaces `a`."""
-        from mwe_core.operations.tending import consolidation, tasks
+        from mwe_core.operations.tending import tasks
 
-        chosen = tasks.collection(self._engine, self.user, notes)
-        return consolidation.resolve(chosen, self._engine.matcher(), a, b, decision)
+        return tasks.resolve(self._engine, self.user, notes, a, b, decision)
 
     def sync(
         self,
@@ -319,6 +324,32 @@ class Memory:
         from mwe_core.operations.tending.sync import sync
 
         return sync(self._engine, self.user, folder, wiki, private, kind)
+
+    def upkeep(self, *, consolidate: bool = False) -> results.Tended:
+        """Promote the buffer, take in hand edits, and bring the pages up to date."""
+        from mwe_core.operations.upkeep.routine import upkeep
+
+        return upkeep(self._engine, self.user, consolidate)
+
+    def doctor(self, *, fix: bool = False) -> builtins.list[results.Finding]:
+        """Compare rows, indexes and pages. An empty list means that they agree."""
+        from mwe_core.operations.upkeep.doctor import doctor
+
+        return doctor(self._engine, self.user, fix)
+
+    def export(
+        self, target: Folder | IO[bytes], *, format: str = "archive", all: bool = False
+    ) -> results.Exported:
+        """Write an `archive` or `markdown` pages of what this user may read, or of `all`."""
+        from mwe_core.operations.moving.tasks import export
+
+        return export(self._engine, self.user, target, format, all)
+
+    def backup(self, folder: Folder) -> results.Exported:
+        """Copy the whole home to a new folder, while it is in use."""
+        from mwe_core.operations.moving.tasks import backup
+
+        return backup(self._engine, self.user, folder)
 
     def status(self) -> results.Overview:
         return overview.status(self._engine, self.user)

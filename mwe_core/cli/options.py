@@ -99,10 +99,13 @@ fact_fields = together(
     click.option("--valid-from", metavar="TIME", help="When it starts to hold. [now]"),
     click.option("--valid-to", metavar="TIME", help="When it stops holding."),
 )
-capturing = together(
+placing = together(
     wiki,
     click.option("--owner", metavar="WHO", help="Whose fact it is. [the wiki's owner]"),
     fact_fields,
+)
+capturing = together(
+    placing,
     click.option("--dedup/--no-dedup", default=True, help="Skip repeats, or keep everything."),
     click.option("--threshold", type=float, help="The score from which a pair is judged."),
     click.option("--curator", metavar="NAME", help="The curator that judges pairs."),

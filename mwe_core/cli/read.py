@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mwe_core.cli import options, views
+from mwe_core.cli import keep, options, views
 from mwe_core.cli.options import Reply, command
 from mwe_core.cli.output import plain
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def search(memory: Memory, words: tuple[str, ...], **parameters: Any) -> Reply:
     """Find facts by their words."""
     hits = memory.search(" ".join(words), **parameters)
-    value = [plain(hit.fact) | {"score": hit.score} for hit in hits]
+    value = [plain(hit.fact) | {"score": hit.score, "fresh": hit.fact.fresh} for hit in hits]
     return Reply(value, views.facts(hit.fact for hit in hits), "Nothing found.")
 
 
@@ -40,7 +40,9 @@ def show(memory: Memory, fact_id: str) -> Reply:
     """Show a fact with its readers and history."""
     details = memory.show(fact_id)
     value = plain(details)
-    return Reply(plain(value.pop("fact")) | value, views.details(details))
+    return Reply(
+        plain(value.pop("fact")) | value | {"fresh": details.fact.fresh}, views.details(details)
+    )
 
 
 @command()
@@ -80,4 +82,4 @@ def status(memory: Memory) -> Reply:
     return Reply(overview, views.overview(overview))
 
 
-COMMANDS = [search, list_, show, read, backlinks, log, status]
+COMMANDS = [search, list_, show, read, backlinks, log, status, keep.export]

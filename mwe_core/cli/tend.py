@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mwe_core.cli import options, tend_views
+from mwe_core.cli import keep, options, tend_views
 from mwe_core.cli.options import Reply, command
 from mwe_core.cli.output import counted, on_terminal, safe
 from mwe_core.model.errors import MweError
@@ -115,4 +115,4 @@ def sync(memory: Memory, **parameters: Any) -> Reply:
     return Reply(result, tend_views.synced(result))
 
 
-COMMANDS = [consolidate, review, undo, sync]
+COMMANDS = [consolidate, review, undo, sync, keep.upkeep, keep.doctor, keep.backup]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
-from mwe_core.cli.output import an_id, brief, counted, dim, safe, verb, when
+from mwe_core.cli.output import an_id, brief, counted, dim, plain, safe, verb, when
 from mwe_core.cli.views import Lines
 from mwe_core.model import results
 from mwe_core.model.facts import short_id
@@ -52,6 +52,10 @@ def pair(one: results.ReviewPair) -> Lines:
     from mwe_core.text.differences import differences
 
     yield dim(f"{one.similarity:.2f}  {brief(one.reason)}")
+    if one.a == one.b:
+        yield f"  {_name(one.a)}  {brief(one.a_text)}"
+        yield dim("  Name it twice with --keep-both to keep it, or forget it.")
+        return
     sides = ("older", one.a, "red"), ("newer", one.b, "green")
     for (age, name, colour), pieces in zip(sides, differences(one.a_text, one.b_text), strict=True):
         # Brackets as well as colour, for a pipe and for those who cannot tell red from green.
@@ -89,6 +93,15 @@ def synced(result: results.Synced) -> Lines:
         f", {result.withheld:,} withheld as not for the whole wiki" if result.withheld else ""
     )
     yield f"{verb('synced')}: {result.received:,} received, {result.sent:,} sent{withheld}"
+
+
+def tended(result: results.Tended) -> Lines:
+    if result.skipped:
+        yield f"{verb('skipped')}: {result.skipped}"
+    yield from _asides({}, result.problems, ())
+    counts = {name: count for name, count in plain(result).items() if isinstance(count, int)}
+    if done := [f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items() if count]:
+        yield f"{verb('upkeep')}: {', '.join(done)}"
 
 
 def _asides(

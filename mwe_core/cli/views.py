@@ -10,7 +10,7 @@ from mwe_core.model.names import Group, Wiki
 Lines = Iterator[str]
 
 _SHOWN_REFUSALS = 20
-_JOINED_BY = {"skipped": "for", "kept-both": "and"}
+_JOINED_BY = {"skipped": "for", "staged": "to replace", "kept-both": "and"}
 
 
 def place(fact: Fact) -> str:
@@ -40,6 +40,16 @@ def capture(result: results.Captured | results.Skipped) -> Lines:
 def _close_to(similar: Iterable[results.Similar]) -> Lines:
     for near in similar:
         yield f"  Close to {an_id(near.fact_id)} ({brief(near.reason)})  {brief(near.text)}"
+
+
+def ingested(
+    result: results.Staged | results.Captured | results.Skipped | results.Superseded,
+) -> Lines:
+    if isinstance(result, results.Staged):
+        return iter(
+            [f"{verb('staged')} {an_id(result.fact_id)} in {result.fact.wiki}, until upkeep"]
+        )
+    return superseded(result) if isinstance(result, results.Superseded) else capture(result)
 
 
 def superseded(result: results.Superseded) -> Lines:
@@ -93,7 +103,7 @@ def facts(found: Iterable[Fact]) -> Lines:
     for fact in found:
         notes = [place(fact)]
         notes += [fact.kind] if fact.kind != "memory" else []
-        notes += [fact.status] if fact.status != "active" else []
+        notes += ["fresh" if fact.fresh else fact.status] if fact.status != "active" else []
         notes += [f"until {when(fact.valid_to)}"] if fact.valid_to else []
         yield f"{an_id(fact.id)}  {safe(fact.text or '(purged)', 10)}  {dim(' · '.join(notes))}"
 
@@ -106,7 +116,8 @@ def details(result: results.Details) -> Lines:
     yield from fields(
         {
             "id": fact.id,
-            "status": fact.status + (f" ({fact.decay_reason})" if fact.decay_reason else ""),
+            "status": ("fresh, in the buffer" if fact.fresh else fact.status)
+            + (f" ({fact.decay_reason})" if fact.decay_reason else ""),
             "repeats" if fact.status == "skipped" else "successor": fact.superseded_by,
             "page": place(fact),
             "kind": fact.kind,
@@ -151,7 +162,7 @@ def page_names(names: Iterable[results.PageName]) -> Lines:
 
 def overview(result: results.Overview) -> Lines:
     counts = [f"{n:,} {name}" for name, n in result.counts.items() if n or name == "active"]
-    waiting = {"near match pair": result.pairs_to_review, "pending render": result.pending_renders}
+    waiting = {"review": result.pairs_to_review, "pending render": result.pending_renders}
     yield from fields(
         {"home": result.home, "user": result.user, **result.settings}
         | {"facts": ", ".join(counts), "index": result.reindex_needed}

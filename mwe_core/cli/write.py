@@ -111,9 +111,20 @@ def link(memory: Memory, **parameters: Any) -> Reply:
     return Reply(result, views.linked(result))
 
 
+@command()
+@options.text_argument()
+@click.option("--container", is_flag=True, help="It is for a list or note that the user asked for.")
+@click.option("--supersedes", metavar="ID", help="The fact that it corrects.")
+@options.placing
+def ingest(memory: Memory, **parameters: Any) -> Reply:
+    """Stage a claim for upkeep, or capture it with --container."""
+    result = memory.ingest(**parameters)
+    return Reply(result, views.ingested(result))
+
+
 @command("import")
 @click.argument("file")
-@click.option("--format", metavar="NAME", help="lines, jsonl or csv. [from the name or first line]")
+@click.option("--format", metavar="NAME", help="lines, jsonl, csv, archive, mem0 or mcp-memory.")
 @click.option("--encoding", metavar="NAME", help="For a file that is not Unicode, such as cp1252.")
 @click.option("--column", metavar="NAME", help="The column or key that holds the text.")
 @click.option("--text-only", is_flag=True, help="Ignore the other columns.")
@@ -131,4 +142,4 @@ def import_(memory: Memory, file: str, **parameters: Any) -> Reply:
     return Reply(result, views.imported(result), exit_code=1 if result.refused else 0)
 
 
-COMMANDS = [capture, supersede, edit, move, share, forget, restore, verify, link, import_]
+COMMANDS = [capture, supersede, edit, move, share, forget, restore, verify, link, ingest, import_]

@@ -82,6 +82,6 @@ def _time(value: object) -> datetime | str:
 _READERS = {
     **dict.fromkeys(("wiki", "page", "kind", "owner"), _text),
     **dict.fromkeys(("allow", "topics"), _items),
-    **dict.fromkeys(("created", "valid_from", "valid_to"), _time),
+    **dict.fromkeys(("created", "verified", "valid_from", "valid_to"), _time),
     "private": _flag,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from mwe_core.home import markers
-from mwe_core.home.rendered import Placement, digest
+from mwe_core.home.rendered import Placement, digest, link, without
 
 
 def append(page: bytes, texts: Mapping[str, str]) -> tuple[bytes, dict[str, Placement]]:
@@ -14,9 +14,11 @@ def append(page: bytes, texts: Mapping[str, str]) -> tuple[bytes, dict[str, Plac
     pieces = [markers.ended(page)]
     at = len(pieces[0])
     placements = {}
+    after = link(markers.last_id(page))
     for fact_id, text in texts.items():
         region = markers.region_bytes(fact_id, text, line_end)
-        placements[fact_id] = Placement(at, at + len(region), digest(text.encode()))
+        placements[fact_id] = Placement(at, at + len(region), digest(text.encode()), after)
+        after = link(fact_id)
         pieces += (region, line_end)
         at += len(region) + len(line_end)
     return b"".join(pieces), placements
@@ -38,29 +40,32 @@ def rewrite(
     pieces: list[bytes] = []
     copied = shift = 0
     absent = dict(wanted)
+    cut: set[str] = set()
     for region in markers.regions(page):
         fact_id, start, end = region.fact_id, region.start + shift, region.end + shift
         before = recorded.get(fact_id)
+        is_copy = fact_id not in absent
         absent.pop(fact_id, None)
         if fact_id not in wanted or _was_edited(region, before, expendable):
             if before:
-                placements[fact_id] = Placement(start, end, before.digest)
+                placements[fact_id] = before._replace(start=start, end=end)
             continue
-        text = wanted[fact_id]
+        text = None if is_copy else wanted[fact_id]
         if text is None:
             new, (cut_start, cut_end) = b"", markers.line_span(page, region)
-            placements.pop(fact_id, None)
+            cut.update(() if is_copy else (fact_id,))
         else:
             new = markers.region_bytes(fact_id, text, line_end)
             cut_start, cut_end = region.start, region.end
-            placements[fact_id] = Placement(start, start + len(new), digest(text.encode()))
+            after = before.after if before else ""
+            placements[fact_id] = Placement(start, start + len(new), digest(text.encode()), after)
         pieces += (page[copied:cut_start], new)
         copied, shift = cut_end, shift + len(new) - (cut_end - cut_start)
     page, added = append(
         b"".join((*pieces, page[copied:])),
         {fact_id: text for fact_id, text in absent.items() if text is not None},
     )
-    return page, placements | added
+    return page, without(placements, cut | added.keys()) | added
 
 
 def _was_edited(

@@ -23,6 +23,28 @@ _LOCK_WAIT_SECONDS = 300
 _LOCK_POLL_SECONDS = 0.002
 
 
+Stamp = list[int]
+"""A file's size and times. If they are as before, it need not be read."""
+
+
+def stamp(path: str) -> Stamp:
+    found = os.stat(path)
+    return [found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino]
+
+
+def walk(root: str, inside: str = "") -> Iterator[tuple[str, Stamp]]:
+    """The files below a folder, by path with forward slashes. Links and dot-files are left out."""
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(f"{root}/{inside}") as entries:
+        for entry in entries:
+            if entry.name.startswith(".") and entry.name != TEMPORARY:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from walk(root, f"{inside}{entry.name}/")
+            elif entry.is_file(follow_symlinks=False):
+                with suppress(FileNotFoundError):
+                    yield inside + entry.name, stamp(entry.path)
+
+
 def read(path: str, limit: int) -> bytes:
     descriptor = os.open(path, os.O_RDONLY | _BINARY)
     try:
@@ -60,7 +82,7 @@ def replace(path: str, data: bytes) -> None:
         with suppress(OSError):
             os.unlink(temporary)
         raise
-    _sync_folder(folder)
+    sync_folder(folder)
 
 
 def append(path: str, data: bytes) -> None:
@@ -71,13 +93,23 @@ def append(path: str, data: bytes) -> None:
         os.close(descriptor)
 
 
+def sync_all(root: Path) -> None:
+    """Make a new file, or a new folder and all in it, durable."""
+    for path in (*root.rglob("*"), root):
+        if path.is_dir():
+            sync_folder(str(path))
+        else:
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+
+
 def make_folder(folder: str) -> None:
     """Create a folder and its parents, private and durably."""
     if not os.path.isdir(folder):
         parent = os.path.dirname(folder)
         make_folder(parent)
         Path(folder).mkdir(0o700, exist_ok=True)
-        _sync_folder(parent)
+        sync_folder(parent)
 
 
 def _open(path: str, flags: int) -> int:
@@ -133,7 +165,7 @@ def _create(path: str) -> int:
         return _create(path)
 
 
-def _sync_folder(folder: str) -> None:
+def sync_folder(folder: str) -> None:
     if sys.platform != "win32":  # Windows cannot open a folder.
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -37,6 +37,12 @@ def split(page: bytes) -> Iterator[tuple[int, bytes, Region | None]]:
     yield at, page[at:], None
 
 
+def last_id(page: bytes) -> str:
+    """The id in the page's last opening marker, or nothing."""
+    match = _OPEN.match(page, max(0, page.rfind(b"{{f=")))
+    return match[1].decode() if match else ""
+
+
 def region_bytes(fact_id: str, text: str, line_end: bytes) -> bytes:
     return b"{{f=%b}}%b%b" % (fact_id.encode(), text.encode().replace(b"\n", line_end), _CLOSE)
 

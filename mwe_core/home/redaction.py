@@ -1,6 +1,7 @@
 """A page as one reader sees it. Whatever is in doubt is hidden."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from operator import attrgetter
 
 from mwe_core.home import markers
 from mwe_core.home.loose_text import REDACTED, LooseTexts
@@ -8,7 +9,11 @@ from mwe_core.model.facts import Fact
 
 
 def redact(
-    page: bytes, readable: Mapping[str, Fact], loose: Collection[str], hidden: Collection[str]
+    page: bytes,
+    readable: Mapping[str, Fact],
+    loose: Collection[str],
+    hidden: Collection[str],
+    show: Callable[[Fact], str] = attrgetter("text"),
 ) -> str:
     """`readable` holds the facts to show, by id, and `loose` the texts that lost their markers.
 
@@ -27,5 +32,5 @@ def redact(
         if region:
             # The row's text, never the page's: anyone could have typed that id around any text.
             fact = readable.get(region.fact_id)
-            pieces.append(fact.text if fact else REDACTED)
+            pieces.append(show(fact) if fact else REDACTED)
     return "".join(pieces)

@@ -37,6 +37,7 @@ class Settings:
     """What is chosen for each seam."""
     matching: str
     threshold: float | None
+    everyone: bool
     options: Mapping[str, Mapping[str, Any]] = field(repr=False)
     """Plugins' own tables."""
 
@@ -46,6 +47,7 @@ class Settings:
             "matching": self.matching,
             **self.parts,
             "threshold": self.threshold,
+            "everyone": self.everyone or None,
         }
         for plugin, table in self.options.items():
             values |= {f"{plugin}.{name}": value for name, value in table.items()}
@@ -88,7 +90,11 @@ def load(home: Path, chosen: Mapping[str, str]) -> Settings:
     }
     threshold = table.get("threshold")
     return Settings(
-        parts, matching, None if threshold is None else clean_threshold(threshold), options
+        parts,
+        matching,
+        None if threshold is None else clean_threshold(threshold),
+        clean_flag(table.get("everyone", False)),
+        options,
     )
 
 
@@ -113,11 +119,17 @@ def save(home: Path, key: str, value: object | None) -> None:
 
 def check_key(key: str, where: str = "") -> None:
     plugin, dot, name = key.partition(".")
-    known = ("matching", *DEFAULTS, "threshold")
+    known = ("matching", *DEFAULTS, "threshold", "everyone")
     if (plugin in known) == bool(dot) or (dot and not re.fullmatch(r"[\w-]+", name)):
         raise InvalidInput(
             f"Unknown setting {key!r}{where}. Use {', '.join(known)} or PLUGIN.OPTION."
         )
+
+
+def clean_flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InvalidInput(f"The setting everyone must be true or false, not {value!r}.")
+    return value
 
 
 def clean_matching(value: object) -> str:

@@ -13,11 +13,13 @@ from mwe_core.model.times import When
 
 KINDS = ("memory", "decision", "work-state", "person")
 RULES_PAGE = "rules.md"
+PAGE_EDIT = "page_edit"  # The decay reason of a hand edit that waits for review.
 
-Status = Literal["active", "superseded", "forgotten", "skipped"]
+Status = Literal["active", "superseded", "forgotten", "skipped", "staged"]
 Action = Literal[
     "captured",
     "skipped",
+    "staged",
     "similar",
     "kept-both",
     "superseded",
@@ -65,6 +67,11 @@ class Fact:
     @property
     def readers(self) -> frozenset[str]:
         return frozenset((self.owner, self.sender, *self.allow))
+
+    @property
+    def fresh(self) -> bool:
+        """Still in the buffer, and not yet checked for being a repeat."""
+        return self.status == "staged"
 
     @property
     def stable_id(self) -> str:

@@ -237,3 +237,46 @@ class Synced:
     passed_over: Mapping[str, int] = field(factory=dict)
     mended: tuple[str, ...] = ()
     skipped: str | None = None
+
+
+@frozen
+class Staged:
+    """A claim in the buffer. Upkeep captures or skips it under the same id."""
+
+    fact_id: str
+    fact: Fact
+    action: str = "staged"
+
+
+@frozen
+class Tended:
+    """What one upkeep did, as counts of facts. `skipped` says why nothing was tried."""
+
+    promoted: int = 0
+    repeats: int = 0
+    edited: int = 0
+    moved: int = 0
+    forgotten: int = 0
+    to_review: int = 0
+    rendered: int = 0
+    swept: int = 0
+    merged: int = 0
+    problems: tuple[Problem, ...] = field(default=(), kw_only=True)
+    skipped: str | None = field(default=None, kw_only=True)
+
+
+@frozen
+class Finding:
+    """Something amiss in the `store`, the `index` or the `pages`."""
+
+    area: str
+    where: str
+    what: str
+    mended: bool = False
+
+
+@frozen
+class Exported:
+    path: str | None
+    format: str
+    facts: int

@@ -19,6 +19,7 @@ def move(engine: Engine, user: str, fact_id: str, page: str) -> Changed:
     with _amending(engine, user, fact_id) as (change, fact):
         require_active(change, fact)
         change.require_write(fact)
+        engine.tree.require_writable(fact.wiki)
         page = engine.tree.locator(fact.wiki).locate(page)
         if page == fact.page:
             return Changed(fact.id, fact, "unchanged")
@@ -82,6 +83,8 @@ def require_active(actor: Actor, fact: Fact, error: type[FactNotFound] = FactNot
     """Refuse a retired fact, naming the one that stands in its place if the user may read it."""
     if fact.status == "active":
         return
+    if fact.fresh:
+        raise error(f"Fact {fact.id} is still in the buffer. Run `mwe upkeep` first.")
     current, seen = fact, {fact.id}
     while (
         current.superseded_by and current.superseded_by not in seen and current.status != "active"

@@ -11,6 +11,7 @@ from mwe_core.model.errors import CaptureVetoed, MweError
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.results import Captured, Skipped
 from mwe_core.operations import index_record
+from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import Change, changing, reading
 from mwe_core.operations.drafting import Drafter, placed
 from mwe_core.operations.engine import Engine
@@ -58,31 +59,30 @@ def capture_batch(
         facts = list(drafts.values())
         # 3. Embed, and work out the keys.
         indexed = index(engine, build, facts)
-        if matcher and matcher.uses_vectors and indexed.vectors is not None:
-            matcher.drop_memory()
-            matcher.learn([fact.text for fact in facts], indexed.vectors)
-        screening = Screening(facts, indexed.keys, matcher, actor.principals) if matcher else None
-        outcomes.update(
-            zip(drafts, _commit(engine, user, facts, indexed, screening, also), strict=True)
-        )
+        results = commit_drafts(engine, actor, facts, indexed, matcher, also)
+        outcomes.update(zip(drafts, results, strict=True))
     return [outcomes[at] for at in range(len(claims))]
 
 
-def _commit(
+def commit_drafts(
     engine: Engine,
-    user: str,
+    actor: Actor,
     facts: list[Fact],
     indexed: Indexed,
-    screening: Screening | None,
+    matcher: Matcher | None,
     also: Callable[[Change], None] | None,
 ) -> list[Captured | Skipped]:
+    if matcher and matcher.uses_vectors and indexed.vectors is not None:
+        matcher.drop_memory()
+        matcher.learn([fact.text for fact in facts], indexed.vectors)
+    screening = Screening(facts, indexed.keys, matcher, actor.principals) if matcher else None
     while True:
         # 4. Dedup, outside the write lock since a curator may be slow.
         if screening and not screening.brief:
             with engine.store.reading() as transaction:
                 screening.look(transaction)
             screening.judge()
-        with changing(engine, user) as change:
+        with changing(engine, actor.name) as change:
             if screening and screening.look(change.transaction):  # Some are not judged yet.
                 if not screening.quick:
                     continue
@@ -100,6 +100,10 @@ def insert(
     indexed: Indexed,
     findings: Mapping[int, Finding],
 ) -> list[Captured | Skipped]:
+    """New facts are added. Those from the buffer are rows already, and change their status."""
+    is_promotion = facts[0].fresh
+    if is_promotion:
+        facts = [evolve(fact, status="active") for fact in facts]
     repeats = {at for at, finding in findings.items() if finding.repeats}
     kept = placed(engine, {at: fact for at, fact in enumerate(facts) if at not in repeats})
     rows: list[Fact] = []
@@ -120,6 +124,9 @@ def insert(
                 change.note(
                     "similar", fact.wiki, fact.id, near.fact_id, near.reason, near.similarity
                 )
-    change.add(rows)
+    if is_promotion:
+        change.promote(rows)
+    else:
+        change.add(rows)
     indexed.write(change.transaction, kept)
     return results

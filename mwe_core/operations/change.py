@@ -1,7 +1,7 @@
 """One write: its rows and journal entries commit together, and then its pages follow."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -31,6 +31,7 @@ class Change(Actor):
         self.updated: dict[str, Fact] = {}
         self.earlier: dict[str, Fact] = {}
         self.stale: list[Fact] = []
+        self.instead_of_rendering: Callable[[], None] | None = None
 
     def note(self, action: Action, wiki: str, *details: Any, **more: Any) -> None:
         self.entries.append(Entry(self.now, self.principal, action, wiki, *details, **more))
@@ -38,6 +39,10 @@ class Change(Actor):
     def add(self, facts: list[Fact]) -> None:
         self.transaction.add_facts(facts)
         self.added += facts
+
+    def promote(self, facts: list[Fact]) -> None:
+        for fact in facts:
+            self.earlier[fact.id], self.updated[fact.id] = evolve(fact, status="staged"), fact
 
     def update(
         self,
@@ -120,7 +125,12 @@ def changing(engine: Engine, user: str) -> Iterator[Change]:
                 yield change
                 change.flush()
             entries += change.entries
-            _render(engine, change, entries)
+            if not engine.serves_everyone:
+                engine.tree.residents.add([user])
+            if change.instead_of_rendering:
+                change.instead_of_rendering()
+            else:
+                _render(engine, change, entries)
     finally:
         engine.registry.observe(entries)
 
@@ -134,12 +144,19 @@ def _render(engine: Engine, change: Change, entries: list[Entry]) -> None:
     owed = {place: list(facts) for place, facts in pages.items()}
     for fact in change.updated.values():
         earlier = change.earlier[fact.id]
-        if (fact.text, fact.page, fact.status) != (earlier.text, earlier.page, earlier.status):
+        differs = (fact.text, fact.page, fact.status) != (
+            earlier.text,
+            earlier.page,
+            earlier.status,
+        )
+        if differs and (fact.status == "active" or not earlier.fresh):
             for page in filter(None, (fact.page, earlier.page)):
                 pages.setdefault((fact.wiki, page), {})[fact.id] = fact
     for fact in change.stale:
         pages.setdefault((fact.wiki, fact.page or ""), {}).setdefault(fact.id, fact)
     for (wiki, page), facts in pages.items():
+        if (wiki, page) not in owed and engine.tree.is_smart(wiki):
+            continue
         earlier_facts = [change.earlier[id_] for id_ in facts if id_ in change.earlier]
         try:
             engine.tree.render(wiki, page, list(facts.values()), earlier_facts)

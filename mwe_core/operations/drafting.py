@@ -49,6 +49,7 @@ class Drafter:
         key = claim.wiki, claim.owner, claim.private, repr(claim.allow)
         if key not in self._audiences:
             actor, wiki = self._actor, self._actor.wiki(claim.wiki)
+            self._engine.tree.require_writable(wiki.name)
             if claim.private and claim.allow:
                 raise InvalidInput("A fact cannot be private and have an allow list. Choose one.")
             if claim.owner is not None:

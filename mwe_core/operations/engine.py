@@ -49,6 +49,11 @@ class Engine:
     def reranker(self) -> Reranker | None:
         return None if self.settings.parts["reranker"] == "none" else self.part("reranker")
 
+    @property
+    def serves_everyone(self) -> bool:
+        """Whether the pages hold every fact. A store named by a URL may serve other homes too."""
+        return self.settings.everyone or ":" not in self.settings.parts["store"]
+
     def part(self, seam: str, spec: str | None = None) -> Any:
         """The configured part for a seam, or the one that `spec` names."""
         if spec is None and seam in self._given:
@@ -96,6 +101,8 @@ class Engine:
             pass
         elif key == "threshold":
             typed = settings.clean_threshold(value)
+        elif key == "everyone":
+            typed = settings.clean_flag(settings.option_value(value.lower()))
         elif key == "matching":
             typed = settings.clean_matching(value)
         elif key not in SEAMS:

@@ -28,7 +28,7 @@ def forget(
             texts, unreached = _purge_rows(change, facts)
         else:
             for fact in facts:
-                if fact.status in ("active", "superseded"):
+                if fact.status in ("active", "superseded", "staged"):
                     change.update(fact, "forgotten", {"status": "forgotten"}, reason)
     changed = tuple(fact_id for fact_id in ids if fact_id in change.updated)
     unchanged = tuple(fact_id for fact_id in ids if fact_id not in change.updated)

@@ -43,10 +43,10 @@ def _entries(
     query = JournalQuery(
         readers=actor.principals, wikis=wikis, about=about, actions=_EVENTS, limit=limit
     )
-    return [_shown(actor, entry) for entry in actor.transaction.journal(query)]
+    return [entry_as_shown(actor, entry) for entry in actor.transaction.journal(query)]
 
 
-def _shown(actor: Actor, entry: Entry) -> Entry:
+def entry_as_shown(actor: Actor, entry: Entry) -> Entry:
     if not entry.before:
         return entry
     hidden = {"readers", "superseded_by"}

@@ -11,6 +11,7 @@ from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import RULES_PAGE, Fact, clean_kind, clean_label
 from mwe_core.model.names import clean_name
 from mwe_core.model.results import Hit
+from mwe_core.operations import sections
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import reading
 from mwe_core.operations.engine import Engine
@@ -55,7 +56,9 @@ def search(engine: Engine, user: str, text: str, limit: int, where: Filter) -> l
     vector, reranker = _query_vector(engine, text), engine.reranker
     wanted = limit if reranker is None else max(limit, _RERANKED)
     with reading(engine, user) as actor:
-        query, asked = actor.query(**where.conditions(actor)), wanted
+        conditions = where.conditions(actor)
+        conditions["statuses"] += () if where.as_of else ("staged",)
+        query, asked = actor.query(**conditions), wanted
         while True:
             if vector is None:
                 hits = actor.transaction.search(terms, query, asked)
@@ -67,9 +70,19 @@ def search(engine: Engine, user: str, text: str, limit: int, where: Filter) -> l
             asked *= 4
         scores = {hit.fact.id: hit.score for hit in hits}
         hits = [Hit(fact, scores[fact.id]) for fact in actor.shown(facts[:wanted])]
+        if where.kind is where.topic is where.as_of is None:
+            found = sections.search(engine, actor, terms, conditions["wiki"], wanted)
+            hits = _mixed(hits, found, same_scale=vector is None)
     if reranker is not None and hits:
         hits = _hybrid().rerank(reranker, text, terms, hits)
     return hits[:limit]
+
+
+def _mixed(hits: list[Hit], more: list[Hit], same_scale: bool) -> list[Hit]:
+    if hits and more and not same_scale:
+        shift = hits[0].score - more[0].score
+        more = [Hit(hit.fact, hit.score + shift) for hit in more]
+    return sorted(hits + more, key=lambda hit: -hit.score)
 
 
 def _query_vector(engine: Engine, text: str) -> "Vectors | None":
@@ -93,7 +106,7 @@ def list_facts(engine: Engine, user: str, where: Filter, retired: bool) -> list[
     if retired and where.as_of is not None:
         raise InvalidInput("Ask for all facts or for those as of a time, not both.")
     with reading(engine, user) as actor:
-        every = {"statuses": KEPT, "unended_at": None} if retired else {}
+        every = {"statuses": (*KEPT, "staged"), "unended_at": None} if retired else {}
         facts = actor.facts(**where.conditions(actor) | every)
         return actor.shown(facts if retired else _one_of_each(actor, facts))
 

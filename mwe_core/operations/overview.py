@@ -20,7 +20,7 @@ def status(engine: Engine, user: str) -> Overview:
         current = transaction.count(actor.query(statuses=["active"], unended_at=times.now()))
         counts = {"active": current, "ended": len(active) - current} | {
             name: transaction.count(actor.query(statuses=[name]))
-            for name in ("superseded", "forgotten", "skipped")
+            for name in ("superseded", "forgotten", "skipped", "staged")
         }
         pairs = len(open_pairs(actor))
         build = index_record.read(transaction)

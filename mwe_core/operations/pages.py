@@ -43,6 +43,7 @@ def link(engine: Engine, user: str, wiki: str | None, page: str, target: str) ->
     wanted = text.encode()
     with reading(engine, user) as actor:
         wiki = actor.wiki(wiki).name
+    engine.tree.require_writable(wiki)
     engine.tree.locator(wiki).locate(page)
     with changing(engine, user) as change:
         page = engine.tree.locator(wiki).locate(page)
@@ -95,18 +96,24 @@ def _as_read_by(engine: Engine, actor: Actor, wiki: str, page: str, data: bytes)
     marked = dict.fromkeys(region.fact_id for region in markers.regions(data))
     current = actor.facts(ids=marked, statuses=["active"], unended_at=times.now())
     readable = {fact.id: fact for fact in current}
+    text = redact(data, readable, *unmarked_texts(engine, actor, wiki, page, data, readable))
+    shown = actor.shown(readable[fact_id] for fact_id in marked if fact_id in readable)
+    return Page(wiki, page, text, tuple(shown))
+
+
+def unmarked_texts(
+    engine: Engine, actor: Actor, wiki: str, page: str, data: bytes, readable: Collection[str]
+) -> tuple[list[str], list[str]]:
+    """What `redact` looks for in prose: the texts that lost their regions, and the hidden ones."""
+    marked = {region.fact_id for region in markers.regions(data)}
     locate = actor.transaction.locations
     expected: set[str] = set()
     # Regions from another page show that this one may be that page, renamed.
-    origins = locate(FactQuery(readers=None, ids=marked, wiki=wiki))
+    origins = locate(FactQuery(readers=None, ids=marked, wiki=wiki)) if marked else []
     for name in {page, *(origin for _, origin, _ in origins if origin)}:
         here = FactQuery(readers=None, wiki=wiki, page=name, statuses=["active"])
         expected.update(engine.tree.record.read(wiki, name), (id_ for _, _, id_ in locate(here)))
-    loose = _all_texts(actor, expected - marked.keys())
-    text = redact(data, readable, loose, _all_texts(actor, marked.keys() - readable.keys()))
-    return Page(
-        wiki, page, text, tuple(actor.shown(readable[id_] for id_ in marked if id_ in readable))
-    )
+    return _all_texts(actor, expected - marked), _all_texts(actor, marked.difference(readable))
 
 
 def _all_texts(actor: Actor, ids: Collection[str]) -> list[str]:

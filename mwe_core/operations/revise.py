@@ -24,7 +24,7 @@ def supersede(
             old = actor.find(fact_id, PreviousFactNotFound)
             require_active(actor, old, PreviousFactNotFound)
             actor.require_write(old)
-            new = Drafter(engine, actor).draft(_inherit(actor, old, claim))
+            new = Drafter(engine, actor).draft(inherit(actor, old, claim))
             actor.require_no_wider(old, new.allow)
             build = index_record.read(actor.transaction)
         if not claim.force:
@@ -38,7 +38,7 @@ def supersede(
                 return Superseded(new.id, old.id, change.added[0])
 
 
-def _inherit(actor: Actor, old: Fact, claim: Claim) -> Claim:
+def inherit(actor: Actor, old: Fact, claim: Claim) -> Claim:
     allow = claim.allow
     if allow is None and not claim.private:
         # The new fact has a new sender. The old one must not be left without the correction.
@@ -66,6 +66,7 @@ def edit(
             old = actor.find(fact_id)
             require_active(actor, old)
             actor.require_write(old)
+            engine.tree.require_writable(old.wiki)
             build = index_record.read(actor.transaction)
         if text == old.text:
             return Changed(old.id, old, "unchanged")
@@ -85,8 +86,9 @@ def restore(engine: Engine, user: str, fact_id: str) -> Changed:
         with reading(engine, user) as actor:
             old = actor.find(fact_id)
             actor.require_write(old)
+            engine.tree.require_writable(old.wiki)
             build = index_record.read(actor.transaction)
-        if old.status == "active":
+        if old.status in ("active", "staged"):
             return Changed(old.id, old, "unchanged")
         if not old.text:
             raise InvalidInput(f"Fact {old.id} was purged, and its text is gone. Capture it anew.")
@@ -96,7 +98,12 @@ def restore(engine: Engine, user: str, fact_id: str) -> Changed:
                 continue
             page = placed(engine, {0: old})[0].page
             if old.status == "skipped":
-                values = {"status": "active", "superseded_by": None, "page": page}
+                values = {
+                    "status": "active",
+                    "superseded_by": None,
+                    "decay_reason": None,
+                    "page": page,
+                }
                 new = change.update(old, "restored", values)
             else:
                 new = change.put_back(old)

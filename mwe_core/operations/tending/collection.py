@@ -14,7 +14,7 @@ from mwe_core.model.results import Merge, Problem, ReviewPair, Run, Undone
 from mwe_core.seams import Standing
 
 MERGED_KINDS = ("memory", "decision")
-BUSY = "another consolidation or sync holds the lock"
+BUSY = "another upkeep, consolidation or sync holds the lock"
 
 
 @define

@@ -80,8 +80,6 @@ def undo(collection: Collection[Any], run: str) -> Undone:
 def resolve(
     collection: Collection[Any], matcher: Matcher, a: str, b: str, decision: str
 ) -> Resolved:
-    if decision not in DECISIONS:
-        raise InvalidInput(f"{decision!r} is not a decision. Use one of {', '.join(DECISIONS)}.")
     with _alone(collection):
         loser, survivor = collection.find(a), collection.find(b)
         if loser.id == survivor.id:

@@ -1,7 +1,7 @@
 """The store's review queue, which is read from the journal."""
 
 from mwe_core.model import times
-from mwe_core.model.facts import Entry
+from mwe_core.model.facts import PAGE_EDIT, Entry
 from mwe_core.model.results import ReviewPair
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.tending.apart import Apart, clusters
@@ -21,15 +21,18 @@ def kept_apart(actor: Actor) -> Apart:
 
 
 def noted_pairs(actor: Actor) -> dict[frozenset[str | None], Entry]:
-    """The near matches whose texts have not been edited since they were noted."""
-    query = JournalQuery(readers=actor.principals, actions=["similar", "edited"])
+    """The near matches that were not settled, nor either text edited, since they were noted."""
+    query = JournalQuery(readers=actor.principals, actions=["similar", "edited", "kept-both"])
     entries = actor.transaction.journal(query)
     edited = {entry.fact_id: at for at, entry in enumerate(entries) if entry.action == "edited"}
-    return {
+    last = {
         frozenset((entry.fact_id, entry.other_id)): entry
         for at, entry in enumerate(entries)
+        # A hand edit that is held has no score, and waits whatever becomes of its fact.
         if at > max(edited.get(entry.fact_id, -1), edited.get(entry.other_id, -1))
+        or (entry.action != "edited" and entry.similarity is None)
     }
+    return {pair: entry for pair, entry in last.items() if entry.action == "similar"}
 
 
 def open_pairs(actor: Actor, wiki: str | None = None) -> list[ReviewPair]:
@@ -37,18 +40,18 @@ def open_pairs(actor: Actor, wiki: str | None = None) -> list[ReviewPair]:
     noted = noted_pairs(actor)
     if not noted:
         return []
-    apart = kept_apart(actor)
-    current = actor.facts(
-        ids={fact_id for pair in noted for fact_id in pair},
-        wiki=None if wiki is None else actor.wiki(wiki).name,
-        statuses=["active"],
-        unended_at=times.now(),
-    )
-    facts = {fact.id: fact for fact in current}
+    apart, now = kept_apart(actor), times.now()
+    ids = {fact_id for pair in noted for fact_id in pair}
+    found = actor.facts(ids=ids, wiki=None if wiki is None else actor.wiki(wiki).name)
+    facts = {fact.id: fact for fact in found}
+    current = {fact.id for fact in found if fact.status == "active" and not fact.has_ended(now)}
     pairs = []
     for entry in reversed(noted.values()):
         old, new = facts.get(entry.other_id or ""), facts.get(entry.fact_id or "")
-        if old and new and not apart.holds(old.id, new.id):
+        if not (old and new):
+            continue
+        is_open = current >= {old.id, new.id} and (old is new or not apart.holds(old.id, new.id))
+        if is_open or new.decay_reason == PAGE_EDIT:
             similarity, reason = entry.similarity or 0, entry.reason or ""
             pairs.append(ReviewPair(old.id, new.id, similarity, reason, old.text, new.text))
     return sorted(pairs, key=lambda pair: not pair.reason.startswith("contradiction"))

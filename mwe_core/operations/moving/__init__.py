@@ -1,0 +1,1 @@
+"""Moving a memory in or out: archives, Markdown pages and backups."""

@@ -1,0 +1,1 @@
+"""Keeping a home in order: the buffer, hand edits, and the doctor."""

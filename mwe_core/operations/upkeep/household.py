@@ -1,0 +1,33 @@
+"""Whose facts a home's pages hold: everyone's, unless it shares its store with other homes."""
+
+from mwe_core.model.facts import Fact
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.engine import Engine
+from mwe_core.seams import Transaction
+
+
+class Household:
+    def __init__(self, engine: Engine, transaction: Transaction, user: str) -> None:
+        self.users = sorted({user, *engine.tree.residents.names()})
+        self.readers: frozenset[str] | None = None
+        self._principals_by_wiki: dict[str, set[str]] = {}
+        if not engine.serves_everyone:
+            actors = [Actor(transaction, name) for name in self.users]
+            self.readers = frozenset().union(*(actor.principals for actor in actors))
+            for actor in actors:
+                for wiki in actor.wikis():
+                    self._principals_by_wiki.setdefault(wiki.name, set()).update(actor.principals)
+
+    def readers_in(self, wiki: str) -> set[str] | None:
+        """Page names are for those with access, so only they count for a wiki's pages."""
+        return None if self.readers is None else self._principals_by_wiki.get(wiki, set())
+
+    def shows(self, fact: Fact) -> bool:
+        readers = self.readers_in(fact.wiki)
+        return fact.status == "active" and (readers is None or not readers.isdisjoint(fact.readers))
+
+    def may_change(self, fact: Fact) -> bool:
+        return self.readers is None or not self.readers.isdisjoint((fact.owner, fact.sender))
+
+    def sent(self, fact: Fact) -> bool:
+        return self.readers is None or fact.sender in self.readers

@@ -1,0 +1,107 @@
+import random
+
+import pytest
+
+from mwe_core import FactNotFound, Memory, PreviousFactNotFound, WikiError
+from support import KILN, assert_pages_agree, page_of, regions, snapshot, start, texts
+
+
+def test_a_staged_claim_is_known_but_on_no_page_until_upkeep(ana, ben, mwe):
+    staged = ana.ingest(KILN, page="kiln.md")
+    (hit,) = mwe("search", "kiln", "--json").json
+    assert (hit["id"], hit["fresh"], ana.show(staged.fact_id).fact.fresh) == (
+        staged.fact_id,
+        True,
+        True,
+    )
+    assert (ana.list(), ana.pages(), ben.search("kiln")) == ([], [], [])
+    with pytest.raises(FactNotFound, match="upkeep"):
+        ana.edit(staged.fact_id, "Other")
+    assert (ben.upkeep().promoted, ana.upkeep().promoted) == (1, 0)
+    assert regions(ana) == [(staged.fact_id, KILN)]
+
+
+def test_a_requested_container_is_captured_at_once(ana):
+    first = ana.ingest("Milk", page="shopping.md", container=True)
+    second = ana.ingest("Oat milk", container=True, supersedes=first.fact_id)
+    assert (first.action, second.action) == ("captured", "superseded")
+    assert ana.read("shopping.md").text == "Oat milk\n"
+
+
+def test_a_forgotten_claim_is_never_promoted(ana):
+    staged = ana.ingest(KILN)
+    assert ana.forget(staged.fact_id).count == 1
+    assert (ana.upkeep().promoted, ana.search("kiln")) == (0, [])
+    ana.restore(staged.fact_id)
+    assert ana.upkeep().promoted == 1
+
+
+def test_a_buffered_claim_gets_the_verdict_of_a_live_one(ana, team, tmp_path):
+    generator = random.Random(5)
+    with Memory.open(tmp_path / "live", store="sqlite") as live:
+        live.add_to_group(team, ["ana", "ben"])
+        for _ in range(80):
+            user = generator.choice(["ana", "ana", "ben"])
+            text = generator.choice([str, str.upper])(f"Keep {generator.randrange(8)} keys")
+            options = {"wiki": team, "private": generator.random() < 0.3}
+            live.as_user(user).capture(text, **options)
+            ana.as_user(user).ingest(text, **options)
+        assert ana.upkeep().repeats > 40
+        for user in ("ana", "ben"):
+            assert texts(ana.as_user(user).list()) == texts(live.as_user(user).list())
+            assert len(ana.as_user(user).review()) == len(live.as_user(user).review())
+
+
+def test_a_hint_supersedes_at_promotion(ana):
+    old = ana.capture(KILN, page="kiln.md", kind="decision").fact_id
+    staged = ana.ingest(KILN + ".", supersedes=old)
+    assert texts(ana.list()) == [KILN]
+    ana.upkeep()
+    (new,) = ana.list()
+    assert (new.id, new.page, new.kind) == (staged.fact_id, "kiln.md", "decision")
+    assert ana.show(old).fact.superseded_by == new.id
+    assert_pages_agree(ana)
+    with pytest.raises(PreviousFactNotFound):
+        ana.ingest("Other", supersedes="ffffffffffff")
+
+
+@pytest.mark.parametrize("gone", [("forget",), ("supersede", "Someone else's correction")])
+def test_a_hint_whose_target_is_gone_keeps_the_new_fact(ana, gone):
+    old = ana.capture(KILN).fact_id
+    staged = ana.ingest("The kiln is serviced on Mondays", supersedes=old)
+    getattr(ana, gone[0])(old, *gone[1:])
+    ana.upkeep()
+    assert (ana.show(staged.fact_id).fact.status, len(ana.list())) == ("active", len(gone))
+
+
+def test_a_promotion_that_is_killed_is_harmless_to_retry(ana):
+    ana.capture("First")
+    ana.ingest(KILN)
+    assert start("os.replace = lambda *a: os._exit(9); memory.upkeep()").wait() == 9
+    assert (ana.upkeep().rendered, texts(ana.list()), ana.doctor()) == (1, ["First", KILN], [])
+
+
+@pytest.mark.parametrize("flag", ["smart: true", "Companion: yes"])
+def test_a_smart_wiki_is_searched_but_never_written(ana, ben, flag):
+    ana.create_wiki("manual", ["user:ben"])
+    secret = ana.capture("The glaze recipe is secret", wiki="manual", page="a.md", private=True)
+    page_of(ana, "_meta.md", "manual").write_text(f"\ufeff---\r\n{flag}\r\n---\r\n")
+    page_of(ana, "My glazes.md", "manual").write_text(
+        "---\nx: clay\n---\n# Clay\nDig\n# Glaze\nMix it"
+    )
+    before = snapshot(ana.home)
+    for write in (ana.capture, ana.ingest, lambda text, wiki: ana.link("a.md", text, wiki=wiki)):
+        with pytest.raises(WikiError, match="by hand"):
+            write("More", wiki="manual")
+    with pytest.raises(WikiError):
+        ana.edit(secret.fact_id, "Other")
+    (hit,) = ben.search("glaze recipe")
+    assert (hit.fact.text, hit.fact.page, hit.fact.kind) == (
+        "# Glaze\nMix it",
+        "My glazes.md",
+        "section",
+    )
+    assert ana.as_user("cy").search("glaze") == []
+    ana.forget(secret.fact_id)
+    ana.upkeep()
+    assert (snapshot(ana.home), ana.search("recipe")) == (before, [])

@@ -1,0 +1,205 @@
+"""What upkeep makes of pages that people have changed. Each runs on two homes of one store too."""
+
+import os
+import shutil
+
+import pytest
+
+from mwe_core import Memory, Tended
+from mwe_core.home import files
+from support import assert_pages_agree, page_of, regions, texts
+
+
+@pytest.fixture
+def page(ana):
+    for text in ("One", "Two", "Three"):
+        ana.capture(text, page="q3.md")
+    ana.upkeep()
+    return page_of(ana, "q3.md")
+
+
+@pytest.fixture
+def elsewhere(ana, page, tmp_path):
+    """Ana in a second home on the same store."""
+    store = os.environ.get("MWE_STORE", f"sqlite:///{ana.home}/mwe.db")
+    with Memory.open(tmp_path / "second", store=store) as memory:
+        assert memory.upkeep().rendered == 3
+        yield memory
+
+
+@pytest.fixture
+def upkeep(ana, elsewhere):
+    def run():
+        result = ana.upkeep()
+        assert result.problems == ()
+        elsewhere.upkeep()
+        for memory in (ana, elsewhere):
+            assert (memory.upkeep(), memory.doctor()) == (Tended(), [])
+            assert_pages_agree(memory)
+        return result
+
+    return run
+
+
+def replace(page, old, new):
+    page.write_text(page.read_text().replace(old, new))
+
+
+def without_line(page, text):
+    lines = page.read_text().splitlines(keepends=True)
+    page.write_text("".join(line for line in lines if text not in line))
+    return next(line for line in lines if text in line)
+
+
+def test_a_changed_region_is_an_edit_with_history(ana, page, upkeep):
+    replace(page, "Two", "Deux")
+    ana.capture("Four", page="q3.md")
+    assert "edited by hand" in ana.doctor()[0].what
+    assert upkeep() == Tended(edited=1)
+    fact = ana.search("deux")[0].fact
+    assert ana.show(fact.id).history[-1].before == {"text": "Two"}
+    assert ana.capture("deux").matched_fact_id == fact.id
+
+
+@pytest.mark.parametrize("where", ["here", "elsewhere"])
+@pytest.mark.parametrize(
+    ("decision", "left"),
+    [("supersede", ["Page"]), ("merge", ["Row"]), ("keep-both", ["Row", "Page"])],
+)
+def test_if_the_row_changed_too_it_stands_and_the_page_goes_to_review(
+    ana, elsewhere, page, upkeep, where, decision, left
+):
+    replace(page, "Two", "Page")
+    (ana if where == "here" else elsewhere).edit(ana.list()[1].id, "Row")
+    assert upkeep().to_review == 1
+    (pair,) = ana.review()
+    assert (pair.a_text, pair.b_text, texts(ana.list())) == ("Row", "Page", ["One", "Row", "Three"])
+    ana.resolve(pair.a, pair.b, decision)
+    upkeep()
+    assert ([t for t in texts(ana.list()) if t in ("Row", "Page")], ana.review()) == (left, [])
+
+
+def test_an_edit_to_a_fact_that_was_forgotten_meanwhile_is_not_lost(ana, page, upkeep):
+    replace(page, "Two", "Deux")
+    ana.forget(ana.list()[1].id)
+    assert upkeep() == Tended(to_review=1, swept=1)
+    assert ana.review()[0].b_text == "Deux"
+
+
+def test_an_old_checkout_undoes_nothing(ana, page, upkeep):
+    old = page.read_text()
+    one, two, three = ana.list()
+    ana.edit(one.id, "Uno")
+    ana.forget(two.id)
+    ana.move(three.id, "other.md")
+    ana.capture("Four", page="q3.md")
+    before = ana.list(all=True)
+    page.write_text(old)
+    page_of(ana, "other.md").unlink()
+    upkeep()
+    assert ana.list(all=True) == before
+
+
+def test_a_region_on_another_page_is_a_move_and_a_copy_is_cut(ana, page, upkeep):
+    line = without_line(page, "One").replace("One", "Uno")
+    page_of(ana, "new.md").write_text(f"# New\n{line}{line}{page.read_text()}")
+    assert upkeep() == Tended(edited=1, moved=1, to_review=1, swept=2)
+    assert page_of(ana, "new.md").read_text() == f"# New\n{line}"
+
+
+@pytest.mark.parametrize("name", ["Q3.md", "plans/autumn.md"])
+def test_a_renamed_page_is_a_move(ana, page, upkeep, name):
+    page_of(ana, "plans").mkdir()
+    page.rename(page_of(ana, name))
+    assert upkeep() == Tended(moved=3)
+    assert ({fact.page for fact in ana.list()}, page.exists()) == ({name}, False)
+
+
+def test_a_region_gone_before_a_later_one_is_a_forget(ana, page, upkeep):
+    two = ana.list()[1]
+    without_line(page, "Two")
+    assert upkeep() == Tended(forgotten=1)
+    assert ana.restore(two.id).fact == two
+    upkeep()
+
+
+@pytest.mark.parametrize("then_capture", [False, True])
+def test_any_other_region_gone_may_be_a_stale_save(ana, page, upkeep, then_capture):
+    without_line(page, "Three")
+    if then_capture:
+        ana.capture("Four", page="q3.md")
+    assert upkeep() == Tended(to_review=1, rendered=1)
+    (pair,) = ana.review()
+    ana.resolve(pair.a, pair.b, "keep-both")
+    assert (pair.a_text, ana.review()) == ("Three", [])
+
+
+def test_deleted_markers_forget_nothing(ana, page, upkeep):
+    line = without_line(page, "One")
+    page.write_text(line[42:-6] + "\n" + page.read_text())
+    assert upkeep() == Tended(to_review=1, rendered=1)
+
+
+@pytest.mark.parametrize("gone", ["wikis/ana/q3.md", "wikis", ".mwe"])
+def test_a_page_or_tree_gone_is_rendered_again(ana, upkeep, gone):
+    path = ana.home / gone
+    shutil.rmtree(path) if path.is_dir() else path.unlink()
+    assert upkeep() == Tended(rendered=0 if gone == ".mwe" else 3)
+
+
+def test_prose_moves_only_the_offsets_and_then_no_page_is_read(ana, page, upkeep, monkeypatch):
+    page.write_text("# Title\n\n" + page.read_text())
+    assert upkeep() == Tended()
+    assert ana.show(ana.list()[0].id).start == 9
+    read, opened = files.read, []
+    monkeypatch.setattr(files, "read", lambda path, limit: opened.append(path) or read(path, limit))
+    ana.upkeep()
+    assert opened == []
+
+
+def test_an_edit_that_cannot_be_a_fact_is_left_on_its_page(ana, page):
+    page.write_bytes(page.read_bytes().replace(b"Two", b"Caf\xe9"))
+    for _ in range(2):
+        assert "Unicode" in ana.upkeep().problems[0].reason
+    assert (b"Caf\xe9" in page.read_bytes(), texts(ana.list())[1]) == (True, "Two")
+
+
+def test_a_home_on_a_shared_store_holds_only_what_its_users_read(ana, ben, team, elsewhere):
+    ben.capture("For the team", wiki=team)
+    ben.capture("For Ben alone", wiki=team, private=True)
+    ben.capture("For Ana, on a page of Ben's", allow=["ana"])
+    ben.ingest("Staged by Ben", wiki=team, private=True)
+    elsewhere.upkeep()
+    assert [text for _, text in regions(elsewhere)] == ["One", "Two", "Three", "For the team"]
+    ben.remove_from_group(team, ["ana"])
+    assert elsewhere.upkeep().swept == 1
+    elsewhere.configure("everyone", "true")
+    elsewhere.upkeep()
+    assert len(regions(elsewhere)) == 7
+
+
+def test_the_doctor_explains_and_mends(ana, page, mwe):
+    with ana._engine.store.writing() as transaction:
+        transaction.clear_index()
+    page.write_text(page.read_text().replace("Two", "Deux") + "{{stray\n")
+    run = mwe("doctor")
+    assert run.code == 1
+    assert all(what in run.out for what in ("without keys", "edited by hand", "stray marker"))
+    left = [one.what for one in ana.doctor(fix=True) if not one.mended]
+    assert len(left) == 1
+    replace(page, "{{stray\n", "")
+    assert (mwe("doctor").code, ana.capture("one").action) == (0, "skipped")
+
+
+def test_upkeep_repeats_on_a_timer_and_can_consolidate(ana, mwe, monkeypatch):
+    def sleep(seconds):
+        if waited:
+            raise KeyboardInterrupt
+        waited.append(seconds)
+        ana.capture("One", dedup=False)
+
+    waited = []
+    ana.ingest("One")
+    monkeypatch.setattr("mwe_core.cli.keep.time.sleep", sleep)
+    run = mwe("upkeep", "--every", "5m", "--consolidate")
+    assert (waited, run.out) == ([300], "Upkeep: 1 promoted\nUpkeep: 1 merged\n")
