@@ -2,11 +2,14 @@ import io
 import json
 import os
 import sys
+from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 
+import postgres_server
 from mwe_core import Memory
 from mwe_core.cli import main
 from mwe_core.seams import Setup
@@ -16,6 +19,65 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
 )
 settings.load_profile("seeded")
+
+
+# These look at mwe.db, or show what the default settings print.
+SQLITE_ONLY = ("test_console_examples", "test_the_home_is_private_and_made_by_the_first_write")
+
+
+def store_at(spec, home=None):
+    return Registry().make("store", Setup(home, spec, {}, None))
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: run on the SQLite store alone")
+    config.addinivalue_line("markers", "postgres_only: run on the Postgres store alone")
+
+
+def pytest_generate_tests(metafunc):
+    """A test that has a home, or runs the command, runs on each store."""
+    marked = metafunc.definition.get_closest_marker
+    if marked("sqlite_only") or metafunc.function.__name__ in SQLITE_ONLY:
+        return
+    if marked("postgres_only"):
+        metafunc.parametrize("store_name", ["postgres"], indirect=True)
+    elif not {"home", "mwe"}.isdisjoint(metafunc.fixturenames):
+        metafunc.parametrize("store_name", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A throwaway server, with a database `blank` that has the store's tables."""
+    programs = postgres_server.find_programs()
+    if programs is None:
+        refuse = pytest.fail if os.environ.get("TEST_POSTGRES_REQUIRED") else pytest.skip
+        refuse("Postgres is not installed. Put initdb on PATH, or set TEST_POSTGRES_BIN.")
+    with postgres_server.running(programs, durable=False) as server:
+        server.run("CREATE DATABASE blank")
+        with closing(store_at(server.url("blank"))) as store, store.writing():
+            pass
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def store_name(request, monkeypatch, clean_environment):
+    """Through the environment, so that the command and child processes follow."""
+    name = getattr(request, "param", "sqlite")
+    if name == "sqlite":
+        yield name
+        return
+    with request.getfixturevalue("postgres").database(template="blank") as url:
+        monkeypatch.setenv("MWE_STORE", url)
+        yield name
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_other_postgres():
+    """libpq's variables could lead a test to a server that is not its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("PG")]:
+            patch.delenv(name)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -32,10 +94,9 @@ def home(tmp_path):
 
 
 @pytest.fixture
-def open_store(home):
+def open_store(home, store_name):
     """Opens the test's store, anew at each call."""
-    spec = os.environ.get("MWE_STORE", "sqlite")
-    return lambda: Registry().make("store", Setup(home, spec, {}, None))
+    return partial(store_at, os.environ.get("MWE_STORE", store_name), home)
 
 
 @pytest.fixture

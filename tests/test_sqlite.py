@@ -9,6 +9,8 @@ from sqlalchemy import create_engine
 from mwe_core import Memory, StoreError
 from mwe_sql import schema
 
+pytestmark = pytest.mark.sqlite_only
+
 
 @pytest.fixture
 def database(home):

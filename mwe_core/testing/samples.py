@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from mwe_core.model.facts import Action, Entry, Fact, new_id
-from mwe_core.seams import Vectors
+from mwe_core.seams import FactQuery, Vectors
+
+EVERYTHING = FactQuery(readers=None)
 
 
 def day(number: int) -> datetime:
@@ -19,6 +21,44 @@ def fact(text: str = "The kiln is serviced on Fridays", user: str = "ana", **fie
     own |= {"owner": f"user:{user}", "sender": f"user:{user}"}
     own |= {"created": day(0), "valid_from": day(0)}
     return Fact(text=text, **own | fields)
+
+
+def assorted_facts() -> list[Fact]:
+    """Each differs from the first in a way that a query can ask about."""
+    return [
+        fact(),
+        fact(user="ben"),
+        fact(user="anabel"),
+        fact(user="ben", allow=("global",)),
+        fact(user="ben", allow=("group:team", "user:zoe")),
+        fact(owner="group:team", wiki="team"),
+        fact(sender="user:zoe"),
+        fact(page="plans/q3.md", kind="decision"),
+        fact(topics=("art", "100%")),
+        fact(topics=("party",)),
+        fact(status="superseded", valid_to=day(5)),
+        fact(valid_from=day(5)),
+    ]
+
+
+def fact_queries(facts: list[Fact]) -> list[FactQuery]:
+    """Each condition on `assorted_facts`, for several readers."""
+    values: dict[str, list[Any]] = {
+        "ids": [[], [facts[1].id, facts[0].id, new_id()]],
+        "id_ending": [facts[0].id[-8:], facts[1].id, facts[0].id[:8], "%"],
+        "statuses": [[], ["active"], ["superseded", "forgotten"]],
+        "wiki": ["ana", "team"],
+        "page": ["plans/q3.md", "plans/Q3.md"],
+        "owner": ["group:team"],
+        "kind": ["decision"],
+        "topic": ["art", "100%", "%"],
+        "started_by": [day(4), day(5)],
+        "unended_at": [day(4), day(5)],
+    }
+    conditions = [{name: value} for name, own in values.items() for value in own]
+    conditions += [{}, {"wiki": "ana", "kind": "memory", "statuses": ["active"]}]
+    readers = (None, (), ("user:ana",), ("user:zoe",), ("group:team", "global"))
+    return [FactQuery(readers=own, **condition) for own in readers for condition in conditions]
 
 
 def entry(action: Action, *facts: Fact, wiki: str = "ana", **fields: Any) -> Entry:

@@ -42,12 +42,12 @@ def add(link: Link, seqs: Sequence[int], keys: Keys) -> None:
     if max(seqs) > _LAST_SEQ:
         raise StoreError(f"The store is full: it holds {_LAST_SEQ:,} rows. Start another.")
     entries = (_starts(keys) | np.array(seqs)[:, None]).ravel()
-    table = recent_buckets
-    if len(entries) >= _RECENT_ENTRIES:
+    table, gathers = recent_buckets, link.flavour.gathers_keys
+    if len(entries) >= _RECENT_ENTRIES or not gathers:
         table = buckets
         entries.sort()
     link.run(_insert, table, entries=link.flavour.pack(entries))
-    if link.run(_count_recent)[0][0] >= _RECENT_ENTRIES:
+    if gathers and link.number(_count_recent) >= _RECENT_ENTRIES:
         link.run(_copy_recent)
         link.run(statements.clear, recent_buckets)
 
@@ -103,8 +103,9 @@ def _select(flavour: Flavour) -> ClauseElement:
         return select(entry).where(inside).order_by(entry.desc()).correlate(starts)
 
     # Most buckets are empty, and one seek in each table is all that those cost.
+    tables = _TABLES if flavour.gathers_keys else (buckets,)
     asked = flavour.listed("starts", int)
-    any_entry = or_(*(exists(bucket(table, asked).order_by(None)) for table in _TABLES))
+    any_entry = or_(*(exists(bucket(table, asked).order_by(None)) for table in tables))
     filled = select(asked.c.value).where(any_entry).cte()
 
     def newest(table: Table) -> Select[Any]:
@@ -114,7 +115,7 @@ def _select(flavour: Flavour) -> ClauseElement:
         # An outer join, so that no planner starts from the large table.
         return select(table.c.entry).select_from(filled.outerjoin(table, in_reach))
 
-    return union_all(*map(newest, _TABLES))
+    return union_all(*map(newest, tables))
 
 
 def _delete(flavour: Flavour, table: Table) -> Delete:

@@ -29,6 +29,8 @@ class Flavour(ABC):
 
     dialect: Dialect
     """With a positional parameter style, which drivers bind fastest."""
+    gathers_keys: bool
+    """Whether the keys of single captures wait in `recent_buckets`."""
 
     def __init__(self) -> None:
         self._compiled: dict[Hashable, Compiled] = {}

@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any
 
 import orjson
+from sqlalchemy import Table
 
 from mwe_core import Entry, Fact, Hit
 from mwe_core.seams import FactQuery, JournalQuery, Keys, Vectors
@@ -22,6 +23,7 @@ class SqlTransaction:
         self._vector_index = vector_index
         self._pack = link.flavour.pack
         self._seqs: dict[str, int] = {}
+        self._last_seqs: dict[Table, int] = {}  # Each is a round trip to a server.
 
     def revision(self) -> int:
         return self._last_seq(schema.journal)
@@ -37,8 +39,7 @@ class SqlTransaction:
         return [(wiki, page, reversed_id[::-1]) for wiki, page, reversed_id in found]
 
     def add_facts(self, facts: Sequence[Fact]) -> None:
-        first = self._last_seq(schema.facts) + 1
-        seqs = range(first, first + len(facts))
+        seqs = self._new_seqs(schema.facts, len(facts))
         self._seqs.update(zip([fact.id for fact in facts], seqs, strict=True))
         self._link.run_each(statements.insert, schema.facts, rows=map(rows.fact_row, facts, seqs))
         self._link.flavour.facts_added(self._link, seqs)
@@ -88,7 +89,7 @@ class SqlTransaction:
     def add_entries(self, entries: Sequence[Entry]) -> None:
         named = {fact_id for entry in entries for fact_id in (entry.fact_id, entry.other_id)}
         self._seqs_of([fact_id for fact_id in named if fact_id])
-        numbered = enumerate(entries, self.revision() + 1)
+        numbered = zip(self._new_seqs(schema.journal, len(entries)), entries, strict=True)
         added = [rows.entry_row(entry, seq, self._seqs) for seq, entry in numbered]
         self._link.run_each(statements.insert, schema.journal, rows=added)
 
@@ -142,8 +143,15 @@ class SqlTransaction:
                 self._seqs[reversed_id[::-1]] = seq
         return [self._seqs[fact_id] for fact_id in ids]
 
-    def _last_seq(self, table: Any) -> int:
-        return self._link.number(statements.last_seq, table)
+    def _last_seq(self, table: Table) -> int:
+        if table not in self._last_seqs:
+            self._last_seqs[table] = self._link.number(statements.last_seq, table)
+        return self._last_seqs[table]
+
+    def _new_seqs(self, table: Table, count: int) -> range:
+        first = self._last_seq(table) + 1
+        self._last_seqs[table] += count
+        return range(first, first + count)
 
     def _add_audiences(self, facts: Sequence[Fact]) -> None:
         members = [

@@ -77,3 +77,15 @@ def upgrade() -> None:
             "fts5(terms, content=facts, content_rowid=seq, tokenize=ascii, columnsize=0)"
         )
         op.execute("CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance)")
+    else:
+        op.execute("CREATE INDEX facts_by_term ON facts USING gin (string_to_array(terms, ' '))")
+        # The planner's statistics hold sample values, which would outlive a purge.
+        op.execute("ALTER INDEX facts_by_term ALTER 1 SET STATISTICS 0")
+        for table, names in {
+            "facts": ("text", "terms", "topics"),
+            "journal": ("reason", "before"),
+            "records": ("value",),
+            "vectors": ("vector",),
+        }.items():
+            for name in names:
+                op.execute(f'ALTER TABLE {table} ALTER "{name}" SET STATISTICS 0')

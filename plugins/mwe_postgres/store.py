@@ -1,0 +1,97 @@
+"""Transactions and locks."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import psycopg
+
+from mwe_postgres import creation
+from mwe_postgres.address import Address
+from mwe_postgres.connections import PASS_LOCK, WRITE_LOCK, Connection, Connections
+from mwe_postgres.flavour import PostgresFlavour
+from mwe_postgres.hnsw import HnswIndex
+from mwe_postgres.scrubbing import scrub
+from mwe_sql.database import Link, NoDatabase
+from mwe_sql.schema import REVISION
+from mwe_sql.transaction import SqlTransaction
+
+
+class PostgresStore:
+    def __init__(self, address: Address) -> None:
+        self._connections = Connections(address)
+        self._flavour = PostgresFlavour()
+        self._vectors = HnswIndex()
+        self._current = False
+
+    @contextmanager
+    def reading(self) -> Iterator[SqlTransaction]:
+        if not self._ready(create=False):
+            yield SqlTransaction(NoDatabase(self._flavour), self._vectors)
+            return
+        with self._transaction("REPEATABLE READ, READ ONLY") as connection:
+            yield SqlTransaction(Link(self._flavour, connection), self._vectors)
+
+    @contextmanager
+    def writing(self) -> Iterator[SqlTransaction]:
+        self._ready(create=True)
+        # A snapshot would date from before the wait for the lock. Under it nothing else changes.
+        with self._transaction("READ COMMITTED") as connection:
+            connection.execute(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})").fetchall()
+            yield SqlTransaction(Link(self._flavour, connection), self._vectors)
+
+    @contextmanager
+    def sole_pass(self) -> Iterator[bool]:
+        with self._connections.private() as connection:
+            if not connection.execute(f"SELECT pg_try_advisory_lock({PASS_LOCK})").fetchall()[0][0]:
+                yield False
+                return
+            # Closing would let go too, but only some time after it returns.
+            unlock = f"SELECT pg_advisory_unlock({PASS_LOCK})"
+            try:
+                yield True
+            except BaseException:
+                with suppress(psycopg.Error):
+                    connection.execute(unlock)
+                raise
+            connection.execute(unlock)
+
+    def scrub(self) -> list[str]:
+        self._vectors.release()
+        if not self._ready(create=False):
+            return []
+        with self._connections.private() as connection:
+            return scrub(connection)
+
+    def close(self) -> None:
+        self._vectors.release()
+        self._connections.close()
+        self._current = False
+
+    def _ready(self, create: bool) -> bool:
+        """Whether the tables are there, after any migration that was due."""
+        if not self._current:
+            with self._connections.pooled() as connection:
+                found = creation.revision(connection)
+            if found is None and not create:
+                return False
+            if found != REVISION:
+                with self._connections.private() as connection:
+                    creation.migrate(connection)
+            self._current = True
+        return True
+
+    @contextmanager
+    def _transaction(self, isolation: str) -> Iterator[Connection]:
+        """In a pipeline, so that only a statement whose rows are read waits for the server."""
+        with self._connections.pooled() as connection, ExitStack() as pipeline:
+            pipeline.enter_context(connection.pipeline())
+            try:
+                connection.execute(f"BEGIN ISOLATION LEVEL {isolation}")
+                yield connection
+                connection.execute("COMMIT")
+            except BaseException:
+                with suppress(psycopg.Error):  # It would hide the first error.
+                    pipeline.close()
+                with suppress(psycopg.Error):
+                    connection.rollback()
+                raise
