@@ -1,0 +1,175 @@
+"""The bundled plugins pass the conformance kit, and broken ones do not."""
+
+import inspect
+import subprocess
+import sys
+import threading
+from contextlib import closing, contextmanager, nullcontext
+
+import numpy as np
+import pytest
+from attrs import evolve
+
+from mwe_core.seams import Setup, Verdict
+from mwe_core.seams.registry import Registry
+from mwe_core.testing import CuratorTests, EmbedderTests, MetricTests, StoreTests
+from mwe_core.testing.samples import EVERYTHING
+from mwe_sql.transaction import SqlTransaction
+from mwe_sqlite.store import SqliteStore
+from support import WordCounts
+
+
+def bundled(seam, name):
+    return Registry().make(seam, Setup(None, name, {}, bundled))
+
+
+class TestStore(StoreTests):
+    """`open_store` is in conftest.py, and gives each store in turn."""
+
+
+class TestMetric(MetricTests):
+    @pytest.fixture(params=["jaccard6", "token-jaccard"])
+    def metric(self, request):
+        return bundled("metric", request.param)
+
+
+class TestCurator(CuratorTests):
+    @pytest.fixture(params=["careful", "threshold"])
+    def curator(self, request):
+        return bundled("curator", request.param)
+
+
+class TestEmbedder(EmbedderTests):
+    @pytest.fixture
+    def embedder(self):
+        return WordCounts(64)
+
+
+def test_mwe_runs_without_pytest():
+    code = "import sys; sys.modules['pytest'] = None; import mwe_core.cli as cli; "
+    code += "sys.exit(cli.main(['capture', 'Buy milk']))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def assert_fails(kit, name, **fixtures):
+    (test,) = (getattr(kit(), own) for own in dir(kit) if own.startswith(f"test_{name}"))
+    with pytest.raises(AssertionError):
+        test(*(fixtures[wanted] for wanted in inspect.signature(test).parameters))
+
+
+class Autocommit:
+    """A transaction in name only: each call is one of its own."""
+
+    def __init__(self, begin):
+        self._begin = begin
+
+    def __getattr__(self, name):
+        def call(*arguments):
+            with self._begin() as transaction:
+                return getattr(transaction, name)(*arguments)
+
+        return call
+
+
+class NoLock(SqliteStore):
+    def writing(self):
+        return nullcontext(Autocommit(super().writing))
+
+
+class ThreadLockOnly(SqliteStore):
+    lock = threading.Lock()
+
+    @contextmanager
+    def writing(self):
+        with self.lock:
+            yield Autocommit(super().writing)
+
+
+class NoSnapshot(SqliteStore):
+    def reading(self):
+        return nullcontext(Autocommit(super().reading))
+
+
+class NoSolePass(SqliteStore):
+    def sole_pass(self):
+        return nullcontext(True)
+
+
+@pytest.mark.parametrize(
+    ("broken", "test"),
+    [
+        (NoLock, "threads_write_one"),
+        (NoLock, "an_exception_undoes"),
+        (ThreadLockOnly, "processes_write_one"),
+        (NoSnapshot, "a_reader_keeps"),
+        (NoSolePass, "one_pass"),
+    ],
+)
+def test_a_store_without_its_locks_fails(tmp_path, broken, test):
+    with closing(broken(tmp_path / "db")) as store:
+        assert_fails(StoreTests, test, store=store, open_store=lambda: broken(tmp_path / "db"))
+
+
+def for_anyone(real, given, query, limit):
+    return real(given, evolve(query, readers=None), limit)
+
+
+def ranked_among_all(real, terms, query, limit):
+    return [hit for hit in real(terms, EVERYTHING, 999) if query.matches(hit.fact)][:limit]
+
+
+def cut_then_filtered(real, vectors, query, limit):
+    found = real(vectors, EVERYTHING, 100 * limit)
+    return [[hit for hit in hits if query.matches(hit.fact)][:limit] for hits in found]
+
+
+@pytest.mark.parametrize(
+    ("method", "fault", "test"),
+    [
+        ("search", for_anyone, "every_condition_holds_in"),
+        ("buckets", for_anyone, "every_condition_holds_in"),
+        ("nearest", for_anyone, "every_condition_holds_in"),
+        ("search", ranked_among_all, "search_tells_nothing"),
+        ("nearest", cut_then_filtered, "nearest_filters"),
+        ("nearest", lambda real, *given: real(*given)[::-1], "nearest_ranks"),
+        ("vectors", lambda real, ids: real(sorted(ids)), "vectors_come_back"),
+        ("count", lambda real, query: real(EVERYTHING), "every_condition_of_a_query"),
+        ("journal", lambda real, q: real(evolve(q, readers=None)), "every_condition_of_a_journal"),
+        ("erase", lambda real, ids: None, "erasing_drops"),
+        ("erase", lambda real, ids: None, "erasing_clears"),
+    ],
+)
+def test_a_store_with_one_fault_fails(tmp_path, monkeypatch, method, fault, test):
+    real = getattr(SqlTransaction, method)
+    monkeypatch.setattr(
+        SqlTransaction, method, lambda self, *given: fault(real.__get__(self), *given)
+    )
+    with closing(SqliteStore(tmp_path / "db")) as store:
+        assert_fails(StoreTests, test, store=store)
+
+
+@pytest.mark.parametrize(
+    ("seam", "method", "fault", "test"),
+    [
+        ("embedder", "embed", lambda real, texts: real(texts)[::-1], "vectors_come"),
+        ("embedder", "embed", lambda real, texts: real(sorted(texts, key=len)), "vectors_come"),
+        ("embedder", "embed", lambda real, texts: real(texts[:100]), "vectors_come"),
+        ("embedder", "embed", lambda real, texts: np.ones((len(texts), 8)), "unrelated"),
+        ("embedder", "embed", lambda real, texts: np.multiply(real(texts), np.nan), "any_text"),
+        ("metric", "score", lambda real, a, b: float(a in b), "a_score_is"),
+        ("metric", "score", lambda real, a, b: 100 * real(a, b), "equal_texts"),
+        ("metric", "keys", lambda real, texts, s: real(texts, s) + len(texts), "close_texts"),
+        ("curator", "judge", lambda real, pairs: real(pairs[::-1]), "a_verdict"),
+        ("curator", "judge", lambda real, pairs: [Verdict(True, "")] * len(pairs), "unrelated"),
+        ("curator", "judge", lambda real, pairs: [Verdict(False, "")] * len(pairs), "a_text"),
+    ],
+)
+def test_a_part_with_one_fault_fails(seam, method, fault, test):
+    kit, part = {
+        "embedder": (EmbedderTests, WordCounts(64)),
+        "metric": (MetricTests, bundled("metric", "jaccard6")),
+        "curator": (CuratorTests, bundled("curator", "careful")),
+    }[seam]
+    real = getattr(part, method)
+    setattr(part, method, lambda *given: fault(real, *given))
+    assert_fails(kit, test, **{seam: part})
