@@ -42,7 +42,8 @@ if TYPE_CHECKING:
 _MOST_DIMENSIONS = 2000  # These two limits are pgvector's.
 _WIDEST_WALK = 1000
 _NARROWEST_WALK = 200
-_WALK_PER_HIT = 4
+_WALK_PER_HIT = 10
+_TRUSTED_PER_HIT = 2  # The far end of what a walk finds has too many gaps.
 _LARGEST_BATCH = 32  # For more, one product in memory is quicker than a walk for each.
 _COPIED_AT_ONCE = 4096
 
@@ -74,13 +75,13 @@ class HnswIndex(VectorIndex):
             return super().nearest(link, rows, query, limit)
         filters = parameters_of(link.flavour, query)
         shape, width = tuple(filters), max(_NARROWEST_WALK, _WALK_PER_HIT * limit)
-        walks = width <= _WIDEST_WALK
+        walks, trusted = width <= _WIDEST_WALK, _TRUSTED_PER_HIT * limit
         if walks:
             link.run(_statement, f"SET LOCAL hnsw.ef_search = {width}")
         rankings = []
         for row in rows:
-            given = filters | {"vector": _as_text(row), "width": width, "best": limit}
-            found = link.run(_walk, size, shape, **given) if walks else []
+            given = filters | {"vector": _as_text(row), "best": limit}
+            found = link.run(_walk, size, shape, trusted=trusted, **given) if walks else []
             # The walk knows no filter. If too few of its finds pass, all that pass are scored.
             if len(found) < limit:
                 found = link.run(_scan, size, shape, **given)
@@ -184,7 +185,7 @@ def _distances(size: int) -> Select[Any, Any]:
 
 
 def _walk(flavour: Flavour, size: int, shape: Shape) -> Select[Any, Any]:
-    near = _distances(size).order_by("distance").limit(bindparam("width", None))
+    near = _distances(size).order_by("distance").limit(bindparam("trusted", None))
     return _best(flavour, near, shape)
 
 

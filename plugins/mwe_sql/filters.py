@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from attrs import fields_dict
-from sqlalchemy import ColumnElement, FromClause, Select, Text, bindparam, or_, select
+from sqlalchemy import ColumnElement, FromClause, Select, Text, bindparam, or_, select, union_all
 
 from mwe_core.seams import FactQuery, JournalQuery
 from mwe_sql.database import Flavour
@@ -99,6 +99,9 @@ def entry_conditions(
         yield or_(column.fact.is_not(None), column.wiki.in_(values(flavour, "wikis")))
     if "about" in shape:
         seqs = select(facts.c.seq).where(facts.c.reversed_id.in_(values(flavour, "about")))
-        yield or_(column.fact.in_(seqs), column.other.in_(seqs))
+        # A union, since for an OR Postgres would read the whole journal.
+        own = journal.alias().c
+        naming = (select(own.seq).where(side.in_(seqs)) for side in (own.fact, own.other))
+        yield column.seq.in_(union_all(*naming))
     if "actions" in shape:
         yield column.action.in_(values(flavour, "actions"))
