@@ -224,7 +224,7 @@ def test_a_right_password_works_and_is_not_shown(postgres, mwe, monkeypatch, sql
 def test_a_missing_extra_is_named(home, monkeypatch):
     for name in [name for name in sys.modules if name.startswith("mwe_postgres.")]:
         monkeypatch.delitem(sys.modules, name)
-    with monkeypatch.context() as patch, pytest.raises(PluginError, match=r"mwe\[postgres\]"):
+    with monkeypatch.context() as patch, pytest.raises(PluginError, match=r"\.\[postgres\]"):
         patch.setitem(sys.modules, "psycopg", None)
         Memory.open(home).list()
 

@@ -13,7 +13,7 @@ def _open(setup: Setup) -> Store:
     except ImportError as error:
         raise PluginError(
             f"The postgres store needs the extra `postgres` ({error}). "
-            "Run `pip install 'mwe[postgres]'`."
+            "Run `pip install '.[postgres]'` in mwe's clone."
         ) from error
     return PostgresStore(Address.parse(setup.spec))
 
