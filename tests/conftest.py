@@ -21,10 +21,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-# These look at mwe.db, or show what the default settings print.
-SQLITE_ONLY = ("test_console_examples", "test_the_home_is_private_and_made_by_the_first_write")
-
-
 def store_at(spec, home=None):
     return Registry().make("store", Setup(home, spec, {}, None))
 
@@ -37,7 +33,7 @@ def pytest_configure(config):
 def pytest_generate_tests(metafunc):
     """A test that has a home, or runs the command, runs on each store."""
     marked = metafunc.definition.get_closest_marker
-    if marked("sqlite_only") or metafunc.function.__name__ in SQLITE_ONLY:
+    if marked("sqlite_only"):
         return
     if marked("postgres_only"):
         metafunc.parametrize("store_name", ["postgres"], indirect=True)
@@ -97,6 +93,16 @@ def home(tmp_path):
 def open_store(home, store_name):
     """Opens the test's store, anew at each call."""
     return partial(store_at, os.environ.get("MWE_STORE", store_name), home)
+
+
+@pytest.fixture
+def new_store(request, store_name):
+    """Another, empty store of the test's kind, for another home."""
+    if store_name == "sqlite":
+        yield store_name
+    else:
+        with request.getfixturevalue("postgres").database(template="blank") as url:
+            yield url
 
 
 @pytest.fixture

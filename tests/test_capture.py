@@ -20,6 +20,7 @@ def test_a_fact_is_a_row_and_a_region(ana):
     assert page_of(ana, "_meta.md").exists()
 
 
+@pytest.mark.sqlite_only
 def test_the_home_is_private_and_made_by_the_first_write(ana, home):
     assert (ana.list(), ana.search("milk"), ana.log(), ana.status().counts["active"]) == (
         [], [], [], 0,

@@ -29,6 +29,7 @@ def test_python_examples(code, tmp_path, monkeypatch):
     exec(code, {})
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("session", blocks("console"))
 def test_console_examples(session, mwe, tmp_path, monkeypatch):
     """An id in the page stands for whichever real id first shows in its place."""

@@ -12,7 +12,7 @@ from support import assert_pages_agree, page_of, regions, texts
 
 @pytest.fixture
 def page(ana):
-    for text in ("One", "Two", "Three"):
+    for text in ("Clay", "Glaze", "Kiln"):
         ana.capture(text, page="q3.md")
     ana.upkeep()
     return page_of(ana, "q3.md")
@@ -52,13 +52,13 @@ def without_line(page, text):
 
 
 def test_a_changed_region_is_an_edit_with_history(ana, page, upkeep):
-    replace(page, "Two", "Deux")
-    ana.capture("Four", page="q3.md")
+    replace(page, "Glaze", "Slip")
+    ana.capture("Wheel", page="q3.md")
     assert "edited by hand" in ana.doctor()[0].what
     assert upkeep() == Tended(edited=1)
-    fact = ana.search("deux")[0].fact
-    assert ana.show(fact.id).history[-1].before == {"text": "Two"}
-    assert ana.capture("deux").matched_fact_id == fact.id
+    fact = ana.search("slip")[0].fact
+    assert ana.show(fact.id).history[-1].before == {"text": "Glaze"}
+    assert ana.capture("slip").matched_fact_id == fact.id
 
 
 @pytest.mark.parametrize("where", ["here", "elsewhere"])
@@ -69,30 +69,30 @@ def test_a_changed_region_is_an_edit_with_history(ana, page, upkeep):
 def test_if_the_row_changed_too_it_stands_and_the_page_goes_to_review(
     ana, elsewhere, page, upkeep, where, decision, left
 ):
-    replace(page, "Two", "Page")
+    replace(page, "Glaze", "Page")
     (ana if where == "here" else elsewhere).edit(ana.list()[1].id, "Row")
     assert upkeep().to_review == 1
     (pair,) = ana.review()
-    assert (pair.a_text, pair.b_text, texts(ana.list())) == ("Row", "Page", ["One", "Row", "Three"])
+    assert (pair.a_text, pair.b_text, texts(ana.list())) == ("Row", "Page", ["Clay", "Row", "Kiln"])
     ana.resolve(pair.a, pair.b, decision)
     upkeep()
     assert ([t for t in texts(ana.list()) if t in ("Row", "Page")], ana.review()) == (left, [])
 
 
 def test_an_edit_to_a_fact_that_was_forgotten_meanwhile_is_not_lost(ana, page, upkeep):
-    replace(page, "Two", "Deux")
+    replace(page, "Glaze", "Slip")
     ana.forget(ana.list()[1].id)
     assert upkeep() == Tended(to_review=1, swept=1)
-    assert ana.review()[0].b_text == "Deux"
+    assert ana.review()[0].b_text == "Slip"
 
 
 def test_an_old_checkout_undoes_nothing(ana, page, upkeep):
     old = page.read_text()
     one, two, three = ana.list()
-    ana.edit(one.id, "Uno")
+    ana.edit(one.id, "Grog")
     ana.forget(two.id)
     ana.move(three.id, "other.md")
-    ana.capture("Four", page="q3.md")
+    ana.capture("Wheel", page="q3.md")
     before = ana.list(all=True)
     page.write_text(old)
     page_of(ana, "other.md").unlink()
@@ -101,7 +101,7 @@ def test_an_old_checkout_undoes_nothing(ana, page, upkeep):
 
 
 def test_a_region_on_another_page_is_a_move_and_a_copy_is_cut(ana, page, upkeep):
-    line = without_line(page, "One").replace("One", "Uno")
+    line = without_line(page, "Clay").replace("Clay", "Grog")
     page_of(ana, "new.md").write_text(f"# New\n{line}{line}{page.read_text()}")
     assert upkeep() == Tended(edited=1, moved=1, to_review=1, swept=2)
     assert page_of(ana, "new.md").read_text() == f"# New\n{line}"
@@ -117,7 +117,7 @@ def test_a_renamed_page_is_a_move(ana, page, upkeep, name):
 
 def test_a_region_gone_before_a_later_one_is_a_forget(ana, page, upkeep):
     two = ana.list()[1]
-    without_line(page, "Two")
+    without_line(page, "Glaze")
     assert upkeep() == Tended(forgotten=1)
     assert ana.restore(two.id).fact == two
     upkeep()
@@ -125,17 +125,17 @@ def test_a_region_gone_before_a_later_one_is_a_forget(ana, page, upkeep):
 
 @pytest.mark.parametrize("then_capture", [False, True])
 def test_any_other_region_gone_may_be_a_stale_save(ana, page, upkeep, then_capture):
-    without_line(page, "Three")
+    without_line(page, "Kiln")
     if then_capture:
-        ana.capture("Four", page="q3.md")
+        ana.capture("Wheel", page="q3.md")
     assert upkeep() == Tended(to_review=1, rendered=1)
     (pair,) = ana.review()
     ana.resolve(pair.a, pair.b, "keep-both")
-    assert (pair.a_text, ana.review()) == ("Three", [])
+    assert (pair.a_text, ana.review()) == ("Kiln", [])
 
 
 def test_deleted_markers_forget_nothing(ana, page, upkeep):
-    line = without_line(page, "One")
+    line = without_line(page, "Clay")
     page.write_text(line[42:-6] + "\n" + page.read_text())
     assert upkeep() == Tended(to_review=1, rendered=1)
 
@@ -158,10 +158,10 @@ def test_prose_moves_only_the_offsets_and_then_no_page_is_read(ana, page, upkeep
 
 
 def test_an_edit_that_cannot_be_a_fact_is_left_on_its_page(ana, page):
-    page.write_bytes(page.read_bytes().replace(b"Two", b"Caf\xe9"))
+    page.write_bytes(page.read_bytes().replace(b"Glaze", b"Caf\xe9"))
     for _ in range(2):
         assert "Unicode" in ana.upkeep().problems[0].reason
-    assert (b"Caf\xe9" in page.read_bytes(), texts(ana.list())[1]) == (True, "Two")
+    assert (b"Caf\xe9" in page.read_bytes(), texts(ana.list())[1]) == (True, "Glaze")
 
 
 def test_a_home_on_a_shared_store_holds_only_what_its_users_read(ana, ben, team, elsewhere):
@@ -170,7 +170,7 @@ def test_a_home_on_a_shared_store_holds_only_what_its_users_read(ana, ben, team,
     ben.capture("For Ana, on a page of Ben's", allow=["ana"])
     ben.ingest("Staged by Ben", wiki=team, private=True)
     elsewhere.upkeep()
-    assert [text for _, text in regions(elsewhere)] == ["One", "Two", "Three", "For the team"]
+    assert [text for _, text in regions(elsewhere)] == ["Clay", "Glaze", "Kiln", "For the team"]
     ben.remove_from_group(team, ["ana"])
     assert elsewhere.upkeep().swept == 1
     elsewhere.configure("everyone", "true")
@@ -181,14 +181,14 @@ def test_a_home_on_a_shared_store_holds_only_what_its_users_read(ana, ben, team,
 def test_the_doctor_explains_and_mends(ana, page, mwe):
     with ana._engine.store.writing() as transaction:
         transaction.clear_index()
-    page.write_text(page.read_text().replace("Two", "Deux") + "{{stray\n")
+    page.write_text(page.read_text().replace("Glaze", "Slip") + "{{stray\n")
     run = mwe("doctor")
     assert run.code == 1
     assert all(what in run.out for what in ("without keys", "edited by hand", "stray marker"))
     left = [one.what for one in ana.doctor(fix=True) if not one.mended]
     assert len(left) == 1
     replace(page, "{{stray\n", "")
-    assert (mwe("doctor").code, ana.capture("one").action) == (0, "skipped")
+    assert (mwe("doctor").code, ana.capture("clay").action) == (0, "skipped")
 
 
 def test_upkeep_repeats_on_a_timer_and_can_consolidate(ana, mwe, monkeypatch):
@@ -196,10 +196,10 @@ def test_upkeep_repeats_on_a_timer_and_can_consolidate(ana, mwe, monkeypatch):
         if waited:
             raise KeyboardInterrupt
         waited.append(seconds)
-        ana.capture("One", dedup=False)
+        ana.capture("Clay", dedup=False)
 
     waited = []
-    ana.ingest("One")
+    ana.ingest("Clay")
     monkeypatch.setattr("mwe_core.cli.keep.time.sleep", sleep)
     run = mwe("upkeep", "--every", "5m", "--consolidate")
     assert (waited, run.out) == ([300], "Upkeep: 1 promoted\nUpkeep: 1 merged\n")

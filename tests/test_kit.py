@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ from support import WordCounts
 
 
 def bundled(seam, name):
-    return Registry().make(seam, Setup(None, name, {}, bundled))
+    return Registry().make(seam, Setup(Path(), name or "onnx", {}, bundled))
 
 
 class TestStore(StoreTests):
@@ -28,21 +29,23 @@ class TestStore(StoreTests):
 
 
 class TestMetric(MetricTests):
-    @pytest.fixture(params=["jaccard6", "token-jaccard"])
+    @pytest.fixture(params=["jaccard6", "token-jaccard", "cosine", "semantic"])
     def metric(self, request):
         return bundled("metric", request.param)
 
 
 class TestCurator(CuratorTests):
-    @pytest.fixture(params=["careful", "threshold"])
+    @pytest.fixture(params=["careful", "threshold", "nli"])
     def curator(self, request):
         return bundled("curator", request.param)
 
 
 class TestEmbedder(EmbedderTests):
-    @pytest.fixture
-    def embedder(self):
-        return WordCounts(64)
+    """`openai` goes through the kit in models/, where its server is."""
+
+    @pytest.fixture(params=["onnx", "sentence-transformers"])
+    def embedder(self, request):
+        return bundled("embedder", request.param)
 
 
 def test_mwe_runs_without_pytest():

@@ -44,7 +44,8 @@ def test_export_import_export_gives_the_same_archive(lived_in, ben, tmp_path, ne
 
     first = archive(lived_in, all=True)
     (tmp_path / "a.jsonl").write_bytes(first)
-    for number, store in enumerate(["sqlite", new_store()]):
+    # On Postgres this goes to SQLite, back to Postgres, and to SQLite again.
+    for number, store in enumerate(["sqlite", new_store, "sqlite"]):
         options = {"user": "operator", "store": store, "plugins": [RefusesAll()]}
         with Memory.open(tmp_path / f"copy{number}", **options) as copy:
             assert copy.import_file(tmp_path / "a.jsonl").captured == 10
@@ -53,6 +54,7 @@ def test_export_import_export_gives_the_same_archive(lived_in, ben, tmp_path, ne
             assert copy.as_user("ben").list(all=True) == ben.list(all=True)
             assert copy.as_user("ben").search("quartz") == ben.search("quartz")
             assert copy.as_user("ana").runs() == lived_in.runs()
+            (tmp_path / "a.jsonl").write_bytes(archive(copy, all=True))
 
 
 def test_an_export_holds_only_what_the_user_may_read(lived_in, tmp_path):

@@ -8,6 +8,7 @@ from sqlalchemy import create_engine
 
 from mwe_core import Memory, StoreError
 from mwe_sql import schema
+from support import import_lines
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -42,3 +43,11 @@ def test_a_damaged_file_is_a_clear_error(home, database):
     database.write_text("Not a database, but long enough to have a header. " * 9)
     with Memory.open(home) as memory, pytest.raises(StoreError, match="not a database"):
         memory.list()
+
+
+def test_the_doctor_mends_the_word_index(ana):
+    import_lines(ana, [f"Crate {number}" for number in range(40)])
+    with closing(sqlite3.connect(ana.home / "mwe.db")) as connection, connection:
+        connection.execute("INSERT INTO words(words) VALUES ('delete-all')")
+    assert [(one.area, one.mended) for one in ana.doctor(fix=True)] == [("store", True)]
+    assert len(ana.search("crate", 100)) == 40

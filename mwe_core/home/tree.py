@@ -157,6 +157,15 @@ class PageTree:
         unmarked = _without_unmarked(old, recorded, expendable)
         self._commit(wiki, page, old, *editing.rewrite(unmarked, wanted, recorded, expendable))
 
+    def respell(self, wiki: str, old: str, new: str) -> None:
+        source, target = self._path(wiki, old), self._path(wiki, new)
+        with _best_effort(wiki, new):
+            if not os.path.exists(target) or os.path.samefile(source, target):
+                recorded = self.record.read(wiki, old)
+                os.renames(source, target)
+                self.record.replace(wiki, old, {})
+                self.record.replace(wiki, new, recorded)
+
     def reconcile(
         self,
         wiki: str,

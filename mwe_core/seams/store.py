@@ -154,7 +154,11 @@ class Transaction(Protocol):
 
 
 class Store(Protocol):
-    """Safe to share between threads. Its failures are raised as `StoreError`."""
+    """Safe to share between threads. Its failures are raised as `StoreError`.
+
+    It may also have `check()`, which lists faults for the doctor and which `scrub` should mend,
+    and `backup(path)`, which copies it to a file that the `sqlite` store can open.
+    """
 
     def reading(self) -> AbstractContextManager[Transaction]:
         """A snapshot that waits for no writer and creates nothing."""

@@ -29,6 +29,7 @@ class CosineOrKeyed(Cosine):
     def __init__(self, embedder: Embedder, literal: KeyedMetric) -> None:
         super().__init__(embedder)
         self._literal = literal
+        self.lowest_keyed_threshold = literal.lowest_keyed_threshold
 
     def score_embedded(self, a: str, b: str, cosine: float) -> float:
         return max(super().score_embedded(a, b, cosine), self._literal.score(a, b))

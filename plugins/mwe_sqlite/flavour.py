@@ -74,6 +74,10 @@ class SqliteFlavour(Flavour):
         update()
         link.run(_index_listed, None, seqs=indexed)
 
+    def words_are_in_step(self, link: Link) -> bool:
+        ((in_index, in_rows),) = link.run(_word_sums, end=_indexed_to(link))
+        return bool(in_index == in_rows)
+
     def rebuild_words(self, link: Link) -> None:
         link.run(_clear_index)
         link.run(_index_range, start=0, end=_indexed_to(link))
@@ -115,6 +119,14 @@ def _tell_index(command: str | None, *which: ColumnElement[bool]) -> Insert:
     """FTS5 is given a row's terms both to add them and to delete them."""
     rows = select(literal(command) if command else null(), facts.c.seq, facts.c.terms)
     return _words.insert().from_select(list(_words.c), rows.where(*which, facts.c.terms != ""))
+
+
+def _word_sums(flavour: Flavour) -> Select[Any]:
+    """Each side's sum of a fact's number over all its words."""
+    in_index = select(func.total(_occurrences.c.doc))
+    in_rows = select(func.total(facts.c.seq * facts.c.term_count))
+    indexed = in_rows.where(facts.c.seq < bindparam("end", None))
+    return select(in_index.scalar_subquery(), indexed.scalar_subquery())
 
 
 def _clear_index(flavour: Flavour) -> Insert:

@@ -75,6 +75,24 @@ class SqliteStore:
             busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         return [f"{self._path}, which another process is reading: purge again"] if busy else []
 
+    def check(self) -> list[str]:
+        if not self._path.exists():
+            return []
+        with self._connection() as connection, connection:
+            connection.execute("BEGIN")
+            damage = [row[0] for row in connection.execute("PRAGMA quick_check(10)")]
+            if damage != ["ok"]:
+                return [f"The file is damaged: {line}. Restore a backup." for line in damage]
+            in_step = self._flavour.words_are_in_step(Link(self._flavour, connection))
+        return (
+            [] if in_step else ["The word index differs from the rows, so a search misses facts."]
+        )
+
+    def backup(self, path: Path) -> None:
+        path.touch(0o600)
+        with self._connection() as connection, closing(sqlite3.connect(path)) as copy:
+            connection.backup(copy)
+
     def close(self) -> None:
         self._vectors.release()
         self._pool.dispose()

@@ -14,6 +14,8 @@ from mwe_openai.options import Options, endpoint_of
 TEXTS = [f"Shelf {number} holds the {number}-inch bolts" for number in range(25)]
 KEY = "made-up-key-0123456789"
 
+from mwe_core.testing import EmbedderTests
+
 
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
@@ -26,6 +28,12 @@ def server(monkeypatch):
 
 def remote(server, **options):
     return make("embedder", "openai:all-minilm", **{"base_url": server.url, **options})
+
+
+class TestKit(EmbedderTests):
+    @pytest.fixture
+    def embedder(self, server):
+        return remote(server)
 
 
 def ten_at_a_time(status):

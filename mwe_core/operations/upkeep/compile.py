@@ -51,6 +51,7 @@ class Compilation:
             on_disk = set(engine.tree.pages(wiki))
             return Survey(engine, transaction, self._household, wiki, pages, on_disk)
 
+        self._follow_respellings(wiki, pages)
         # Once with no lock, to embed the edits, and again under it, when nothing can change.
         with engine.store.reading() as transaction:
             first, build = survey(transaction), index_record.read(transaction)
@@ -74,6 +75,18 @@ class Compilation:
                     found.spared.add(fact_id)  # Typed in this very moment: the next run has it.
             facts = self._take_in(change, found, edited, indexed)
             change.instead_of_rendering = partial(self._put_out, found, facts, stamps)
+
+    def _follow_respellings(self, wiki: str, pages: set[str]) -> None:
+        """Rename a page whose facts another home has moved to the same name in another case."""
+        tree = self._engine.tree
+        on_disk = {page.lower(): page for page in tree.pages(wiki)}
+        for page in pages:
+            old = on_disk.get(page.lower(), page)
+            if old != page and tree.record.read(wiki, old) and not tree.record.read(wiki, page):
+                with tree.lock(), self._engine.store.reading() as transaction:
+                    query = FactQuery(readers=None, wiki=wiki, page=old, statuses=["active"])
+                    if not transaction.count(query):
+                        tree.respell(wiki, old, page)
 
     def _take_in(
         self, change: Change, found: Survey, edited: list[Fact], indexed: Indexed | None

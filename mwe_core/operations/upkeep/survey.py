@@ -127,6 +127,8 @@ class Survey:
                 self.held.append((fact.id, text))
 
     def _was_moved_from(self, fact: Fact, page: str) -> bool:
+        if fact.id in self.sheets[page].recorded:
+            return True
         if page.lower() == (fact.page or "").lower():
             return False
         return page in self._earlier.get(fact.id, {}).get("page", ())
