@@ -4,14 +4,16 @@ import threading
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mwe_core.dedup.matcher import Matcher
 from mwe_core.home import settings
 from mwe_core.home.tree import PageTree
 from mwe_core.model.errors import InvalidInput, PluginError
 from mwe_core.seams import Curator, Embedder, Metric, Reranker, Setup, Store
 from mwe_core.seams.registry import SEAMS, Registry, name_in
+
+if TYPE_CHECKING:
+    from mwe_core.dedup.matcher import Matcher
 
 
 class Engine:
@@ -77,7 +79,9 @@ class Engine:
         curator: str | None = None,
         metric: str | None = None,
         merging: bool = False,
-    ) -> Matcher:
+    ) -> "Matcher":
+        from mwe_core.dedup.matcher import Matcher  # It needs NumPy, which a search does not.
+
         scorer: Metric = self.part("metric", metric)
         judge: Curator = self.part("curator", curator)
         if threshold is None and merging:

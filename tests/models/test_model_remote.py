@@ -9,12 +9,11 @@ import pytest
 from model_support import FILLER, cosine, make, minilm, serving
 
 from mwe_core import EmbedderError, Memory
+from mwe_core.testing import EmbedderTests
 from mwe_openai.options import Options, endpoint_of
 
 TEXTS = [f"Shelf {number} holds the {number}-inch bolts" for number in range(25)]
 KEY = "made-up-key-0123456789"
-
-from mwe_core.testing import EmbedderTests
 
 
 @pytest.fixture(autouse=True)
