@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
 from math import log
-from operator import itemgetter
 from typing import TypeVar
 
 Key = TypeVar("Key", int, str)
@@ -24,21 +23,32 @@ _FACTS_PER_MATCH = 4
 
 def bm25(postings: Sequence[Postings[Key]], limit: int) -> list[tuple[Key, float]]:
     """The best facts and their scores, given the postings of each query term."""
+    per_term = [dict(occurrences) for occurrences in postings]
     lengths: dict[Key, int] = {}
-    for occurrences in postings:
-        lengths.update(occurrences)
+    for own in per_term:
+        lengths.update(own)
     if not lengths:
         return []
-    fixed = _SATURATION * (1 - _LENGTH_WEIGHT)
-    per_term = _SATURATION * _LENGTH_WEIGHT * len(lengths) / sum(lengths.values())
+    average = sum(lengths.values()) / len(lengths)
+    damping = {
+        length: _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length / average)
+        for length in set(lengths.values())
+    }
     collection = _FACTS_PER_MATCH * len(lengths)
-    scores = dict.fromkeys(lengths, 0.0)
-    for occurrences in postings:
-        counts = Counter(map(itemgetter(0), occurrences))
-        rarity = log(1 + (collection - len(counts) + 0.5) / (len(counts) + 0.5))
+    scores: dict[Key, float] = {}
+    for occurrences, own in zip(postings, per_term, strict=True):
+        rarity = log(1 + (collection - len(own) + 0.5) / (len(own) + 0.5))
         weight = rarity * (_SATURATION + 1)
-        for fact, count in counts.items():
-            scores[fact] += weight * count / (count + fixed + per_term * lengths[fact])
+        # Most facts hold a term once and match one term, and are scored without a Python loop.
+        once = {length: weight / (1 + damped) for length, damped in damping.items()}
+        gains = dict(zip(own, map(once.__getitem__, own.values()), strict=True))
+        if len(own) < len(occurrences):
+            for (fact, length), count in Counter(occurrences).items():
+                if count > 1:
+                    gains[fact] = weight * count / (count + damping[length])
+        for fact in gains.keys() & scores.keys():
+            gains[fact] += scores[fact]
+        scores.update(gains)
     # Keys grow with time, so the newer of two equal facts comes first.
     best = nlargest(limit, zip(scores.values(), scores, strict=True))
     return [(fact, score) for score, fact in best]
