@@ -1,5 +1,6 @@
 """The `mwe` command. It parses, calls `Memory` and prints, and decides nothing."""
 
+import gc
 import io
 import logging
 import os
@@ -47,6 +48,14 @@ class _Commands(click.Group):
 @click.version_option(package_name="mwe", message="mwe %(version)s")
 def mwe() -> None:
     """A shared memory for AI agents and teams: Markdown pages over an SQL index."""
+
+
+def run() -> int:
+    """The process's entry. Start-up makes little garbage, and the exit need not collect any."""
+    gc.set_threshold(100_000)
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,3 +1,3 @@
-from mwe_core.cli import main
+from mwe_core.cli import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -67,6 +67,7 @@ def _describe(old: list[str], new: list[str]) -> str:
         for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
         if tag != "equal"
     ]
+    changes = list(dict.fromkeys(changes))
     return ", ".join(changes[:_SHOWN_CHANGES]) + (", …" if changes[_SHOWN_CHANGES:] else "")
 
 
