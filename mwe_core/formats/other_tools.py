@@ -80,7 +80,7 @@ def _graph_records(item: dict[str, Any]) -> Iterator[Record]:
             "topics": [item["from"], item["to"]],
         }
         return
-    name, kind = item["name"], item["entityType"]
+    name, kind = item["name"].strip(), item["entityType"].strip()
     common = {"topics": [name, kind], "kind": "person" if kind.lower() == "person" else None}
     if not isinstance(item["observations"], list):
         raise TypeError

@@ -88,6 +88,7 @@ def load(home: Path, chosen: Mapping[str, str]) -> Settings:
         seam: chosen.get(seam) or os.environ.get(f"MWE_{seam.upper()}") or table.get(seam) or name
         for seam, name in (DEFAULTS | MATCHING[matching]).items()
     }
+    parts = {seam: spec if ":" in spec else spec.strip().lower() for seam, spec in parts.items()}
     threshold = table.get("threshold")
     return Settings(
         parts,

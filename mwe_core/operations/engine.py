@@ -115,8 +115,6 @@ class Engine:
             self.registry.factory(key, value)
             if key == "store":
                 self.part(key, value)  # A URL that cannot work is refused before it is saved.
-            elif name_in(value) == value.strip().lower():
-                typed = name_in(value)
         if isinstance(value, str) and not value.isprintable():
             raise InvalidInput(f"The value of {key} holds a character that cannot be printed.")
         with self.tree.lock():
