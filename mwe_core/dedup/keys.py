@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -27,8 +28,17 @@ def text_keys(texts: Sequence[str], metric: Metric, scheme: str | None) -> Keys:
     if scheme is None:
         return keys
     with blame("The metric"):
-        own = np.asarray(cast(KeyedMetric, metric).keys(texts, scheme), np.uint64)
-        return np.concatenate((keys, own), axis=1)
+        return np.concatenate((keys, metric_keys(texts, metric, scheme)), axis=1)
+
+
+def metric_keys(texts: Sequence[str], metric: Metric, scheme: str) -> Keys:
+    return np.asarray(cast(KeyedMetric, metric).keys(texts, scheme), np.uint64)
+
+
+def passing_form_keys(texts: Sequence[str]) -> Keys:
+    """Cheaper than the stored keys, and good only within this process."""
+    hashes = map(hash, chain.from_iterable(map(forms_of, texts)))
+    return np.fromiter(hashes, np.int64, FORMS * len(texts)).view(np.uint64).reshape(-1, FORMS)
 
 
 def scoped_keys(

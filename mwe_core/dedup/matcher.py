@@ -18,6 +18,10 @@ def key_scheme(metric: Metric) -> str | None:
         return getattr(metric, "key_scheme", lambda: None)()
 
 
+def is_nominee(similarity: float, threshold: float, same_form: bool) -> bool:
+    return same_form or similarity >= threshold
+
+
 class Matcher:
     """A metric, a curator and a threshold, for the length of one operation."""
 
@@ -72,7 +76,7 @@ class Matcher:
         return [
             Pair(older, text, similarity, threshold)
             for similarity, older in sorted(scored, reverse=True)
-            if similarity >= threshold or candidates[older]
+            if is_nominee(similarity, threshold, candidates[older])
         ]
 
     def judge(self, pairs: Sequence[Pair]) -> Sequence[Verdict]:

@@ -11,6 +11,7 @@ import numpy as np
 from mwe_core.seams import Keys
 from mwe_core.text import word_set
 from mwe_jaccard import minhash
+from mwe_jaccard.join import SetJoin
 
 _LONG_TEXT = 400
 
@@ -47,6 +48,9 @@ class Jaccard(ABC):
             for chunk in minhash.chunks(texts)
         ]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def join(self, texts: Sequence[str], threshold: float) -> SetJoin:
+        return SetJoin(map(self.hashed, minhash.chunks(texts)), threshold)
 
 
 class GramJaccard(Jaccard):

@@ -1,0 +1,159 @@
+"""Which pairs among many distinct texts are worth a score, found with whole-array operations."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mwe_core.dedup.keys import CANONICAL, metric_keys, passing_form_keys
+from mwe_core.dedup.matcher import Matcher, key_scheme
+from mwe_core.dedup.sieve import BUCKET_DEPTH
+from mwe_core.model.errors import LimitExceeded
+from mwe_core.seams import Keys, Vectors
+from mwe_core.seams.registry import blame
+
+Rows = NDArray[np.int64]
+Batches = Iterator[tuple[Rows, Rows]]
+
+MOST_PAIRS = 10_000_000
+
+_CROWD = 64
+_CELLS_AT_ONCE = 8_000_000
+_ROUNDING = 1e-4  # A vector metric may round a cosine up to the threshold.
+
+
+class Join(Protocol):
+    """What a keyed metric's optional `join(texts, threshold)` returns. Rows index those texts."""
+
+    def plausible(self, one: Rows, other: Rows) -> NDArray[np.bool_]:
+        """False only for pairs that cannot reach the threshold."""
+
+    def among(self, rows: Rows) -> Batches:
+        """At least every pair of these rows that reaches the threshold."""
+
+
+def by_score(texts: Sequence[str], matcher: Matcher) -> Rows | None:
+    """Pairs that may reach the threshold, packed. None if the metric can rule none out."""
+    scheme = key_scheme(matcher.metric)
+    with blame("The metric"):
+        if matcher.scans:
+            if not hasattr(matcher.metric, "join"):
+                return None
+            join: Join = matcher.metric.join(texts, matcher.threshold)
+            return _packed(_sifted(join, join.among(np.arange(len(texts)))))
+        found = []
+        if matcher.uses_vectors:
+            found.append(_packed(_close(matcher.vectors_of(texts), matcher.threshold - _ROUNDING)))
+        if scheme is not None:
+            keys = metric_keys(texts, matcher.metric, scheme)
+            found.append(_packed(_by_keys(texts, keys, matcher)))
+    return _merged(found)
+
+
+def by_form(texts: Sequence[str]) -> tuple[Rows, Rows]:
+    """Pairs in one canonical form, and those that share another as far back as a capture looks."""
+    keys = passing_form_keys(texts)
+    canonical = _packed(_neighbours(*_buckets(keys[:, CANONICAL]), len(texts)))
+    others = [
+        _packed(_neighbours(*_buckets(column), BUCKET_DEPTH), limited=False)
+        for column in keys.T[CANONICAL + 1 :]
+    ]
+    return canonical, _merged(others)
+
+
+def unpack(pairs: Rows) -> tuple[Rows, Rows]:
+    """The older rows and the newer. Packed pairs sort by their newer row."""
+    return pairs & 0xFFFFFFFF, pairs >> 32
+
+
+def require_few(count: int) -> None:
+    if count > MOST_PAIRS:
+        raise LimitExceeded(
+            f"Over {MOST_PAIRS:,} pairs of lines are close, which is too many to list. Raise "
+            "--threshold, or split the file."
+        )
+
+
+def _by_keys(texts: Sequence[str], keys: Keys, matcher: Matcher) -> Batches:
+    bands = [_buckets(column) for column in keys.T]
+    if not hasattr(matcher.metric, "join"):
+        for band in bands:
+            yield from _neighbours(*band, len(texts))
+        return
+    shared, crowded = np.zeros((2, len(texts)), np.bool_)
+    for rows, depths in bands:
+        shared[rows] = True
+        buckets = np.cumsum(depths == 0)
+        crowded[rows[np.bincount(buckets)[buckets] > _CROWD]] = True
+    if not shared.any():
+        return
+    involved, renumbered = np.flatnonzero(shared), np.cumsum(shared) - 1
+    join: Join = matcher.metric.join([texts[at] for at in involved.tolist()], matcher.threshold)
+
+    def batches() -> Batches:
+        for rows, depths in bands:
+            buckets = np.cumsum(depths == 0)
+            small = np.bincount(buckets)[buckets] <= _CROWD
+            yield from _neighbours(renumbered[rows[small]], depths[small], _CROWD)
+        if crowded.any():  # Pairing all of a crowded bucket would be quadratic.
+            yield from join.among(renumbered[crowded])
+
+    for one, other in _sifted(join, batches()):
+        yield involved[one], involved[other]
+
+
+def _buckets(keys: Keys) -> tuple[Rows, Rows]:
+    """The rows that share a key, bucket by bucket, and how many come before each in its bucket."""
+    # With the row in a key's low bits, a plain sort does the work of a far slower stable argsort.
+    bits = np.uint64(len(keys).bit_length())
+    spread = (keys ^ keys >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+    ordered = np.sort(spread >> bits << bits | np.arange(len(keys), dtype=np.uint64))
+    same = ordered[1:] >> bits == ordered[:-1] >> bits
+    rows = ordered[np.append(same, False) | np.append(False, same)]
+    rows = (rows & ((np.uint64(1) << bits) - np.uint64(1))).astype(np.int64)
+    rows = rows[np.argsort(keys[rows], kind="stable")]  # Parts keys that differ in the lost bits.
+    places, starts = np.arange(len(rows)), np.ones(len(rows), np.bool_)
+    starts[1:] = keys[rows[1:]] != keys[rows[:-1]]
+    return rows, places - np.maximum.accumulate(places * starts)
+
+
+def _neighbours(rows: Rows, depths: Rows, farthest: int) -> Batches:
+    places = np.arange(len(rows))
+    for distance in range(1, min(farthest, int(depths.max(initial=0))) + 1):
+        places = places[depths[places] >= distance]
+        yield rows[places - distance], rows[places]
+
+
+def _close(vectors: Vectors, lowest: float) -> Batches:
+    step = max(1, _CELLS_AT_ONCE // len(vectors))
+    for start in range(0, len(vectors), step):
+        close = vectors[start : start + step] @ vectors[: start + step].T >= lowest
+        newer, older = np.nonzero(np.tril(close, start - 1))
+        yield older, newer + start
+
+
+def _sifted(join: Join, batches: Batches) -> Batches:
+    for one, other in batches:
+        kept = join.plausible(one, other)
+        yield one[kept], other[kept]
+
+
+def _packed(batches: Batches, limited: bool = True) -> Rows:
+    found: list[Rows] = []
+    waiting = 0
+    for one, other in batches:
+        found.append(np.maximum(one, other) << 32 | np.minimum(one, other))
+        waiting += len(one)
+        if limited and waiting > MOST_PAIRS:
+            found, waiting = [_merged(found)], 0
+            require_few(len(found[0]))
+    merged = _merged(found)
+    if limited:
+        require_few(len(merged))
+    return merged
+
+
+def _merged(parts: Iterable[Rows]) -> Rows:
+    pairs = np.sort(np.concatenate([np.empty(0, np.int64), *parts]))
+    return np.asarray(pairs[np.diff(pairs, prepend=-1) != 0])
