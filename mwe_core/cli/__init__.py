@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from mwe_core.cli import demo, read, setup, tend, write
+from mwe_core.cli import demo, read, setup, study, tend, write
 from mwe_core.cli.output import Warnings, fail
 from mwe_core.model.errors import MweError
 
@@ -17,6 +17,7 @@ _SECTIONS = {
     "Read": read.COMMANDS,
     "Tend": tend.COMMANDS,
     "Set up": [demo.demo, *setup.COMMANDS],
+    "Study": study.COMMANDS,
 }
 
 

@@ -1,7 +1,8 @@
 """Plain lines, JSON Lines and CSV, all as numbered records."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any
 
@@ -33,46 +34,75 @@ def read_records(
     source: Source, format: str | None, encoding: str | None, column: str | None
 ) -> Numbered:
     """Each record has its text under `text`. A row that cannot be read comes as its error."""
+    with text_rows(source, format, encoding, column) as (_, found):
+        yield from found
+
+
+@contextmanager
+def text_rows(
+    source: Source, format: str | None, encoding: str | None, column: str | None
+) -> Iterator[tuple[str, Numbered]]:
+    """The file's layout, and what `read_records` gives."""
     columns = TEXT_COLUMNS if column is None else (column_name(column),)
     wanted = f"a text column ({', '.join(columns)}): name it with --column"
+    with rows(source, format, encoding, columns, wanted, bool(column)) as (layout, found):
+        yield layout, ((number, _with_text(row, columns, wanted)) for number, row in found)
+
+
+@contextmanager
+def rows(
+    source: Source,
+    format: str | None,
+    encoding: str | None,
+    columns: Collection[str],
+    wanted: str,
+    has_columns: bool,
+) -> Iterator[tuple[str, Iterator[tuple[int, Any]]]]:
+    """The layout, which is a format or `array`, and the rows as they stand in the file.
+
+    A header is a row that names one of `columns`. `has_columns` rules out a guess of plain lines.
+    """
 
     def is_header(names: list[str]) -> bool:
         return any(name in columns for name in names)
 
     if format is not None and format not in FORMATS:
         raise InvalidInput(f"{format!r} is not a format. Use one of {', '.join(FORMATS)}.")
-    if format is None and isinstance(source, str | os.PathLike):
-        format = _BY_SUFFIX.get(os.path.splitext(source)[1].lower())
+    format = format or format_named_by(source)
     with opened(source, encoding) as stream:
         lines = numbered(stream, limits.JSON_ARRAY_CHARACTERS)
         first = next(((number, line) for number, line in lines if line.strip()), None)
         if first is None:
+            yield "lines", iter(())
             return
         if first[1].startswith(_NOT_TEXT):
             raise InvalidInput(
                 "The file is a workbook, an archive or the like. Save it as CSV or text."
             )
-        format = format or _format_of(first[1], is_header, column)
+        format = format or _format_of(first[1], is_header, has_columns)
+        lines = chain([first], ((number + first[0], line) for number, line in numbered(stream)))
         if format == "jsonl" and first[1].lstrip().startswith("["):
-            found = _json_array(first, stream)
+            yield "array", _json_array(first, stream)
+        elif format == "csv":
+            yield format, tables.records(lines, is_header, wanted)
         else:
-            lines = chain([first], ((number + first[0], line) for number, line in numbered(stream)))
-            if format == "csv":
-                found = tables.records(lines, is_header, wanted)
-            else:
-                found = _one_a_line(lines, format == "jsonl")
-        for number, record in found:
-            yield number, _with_text(record, columns, wanted)
+            yield format, _one_a_line(lines, format == "jsonl")
 
 
-def _format_of(line: str, is_header: tables.IsHeader, column: str | None) -> str:
+def format_named_by(source: Source) -> str | None:
+    if isinstance(source, str | os.PathLike):
+        return _BY_SUFFIX.get(os.path.splitext(source)[1].lower())
+    return None
+
+
+def _format_of(line: str, is_header: tables.IsHeader, has_columns: bool) -> str:
     start = "".join(line[:200].split())
     if start.startswith(('{"', "[{")) or start == "[":
         return "jsonl"
     header = tables.header_in(line[: limits.TEXT_BYTES], is_header)
     # Not a line of prose that happens to start with "Text, call or ...".
     named = header and "text" in header[1] and not _FIELDS.isdisjoint(header[1])
-    return "csv" if named or column else "lines"
+    return "csv" if named or has_columns else "lines"
 
 
 def _one_a_line(lines: Iterator[Line], is_json: bool) -> Iterator[tuple[int, Any]]:
