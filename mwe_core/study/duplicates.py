@@ -67,6 +67,8 @@ def check_text(text: str) -> None:
     """Refuse what a capture would find too large, or could not encode."""
     if not isinstance(text, str):
         raise InvalidInput(f"{text!r} is not text.")
+    if len(text) <= limits.COMBINING_MARKS and text.isascii():
+        return
     check(text)
     if len(text) > limits.COMBINING_MARKS:
         size = len(text.encode(errors="replace"))

@@ -67,7 +67,9 @@ class GramJaccard(Jaccard):
 
     def _normal(self, text: str) -> str:
         folded = unicodedata.normalize("NFC", text).casefold()
-        return " ".join(folded.split()).ljust(self.WIDTH, "\0")
+        # A space is the only printable whitespace, so most texts need no splitting.
+        tidy = folded.isprintable() and "  " not in folded
+        return (folded.strip() if tidy else " ".join(folded.split())).ljust(self.WIDTH, "\0")
 
 
 class WordJaccard(Jaccard):
