@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import click
 
-from mwe_core.cli import demo, read, setup, tend, write
+from mwe_core.cli import demo, read, setup, study, tend, write
 from mwe_core.cli.output import Warnings, fail
 from mwe_core.model.errors import MweError
 
@@ -18,6 +18,7 @@ _SECTIONS = {
     "Read": read.COMMANDS,
     "Tend": tend.COMMANDS,
     "Set up": [demo.demo, *setup.COMMANDS],
+    "Study": study.COMMANDS,
 }
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from mwe_core.seams import Keys
 from mwe_core.text import word_set
 from mwe_jaccard import minhash
+from mwe_jaccard.join import SetJoin
 
 _LONG_TEXT = 400
 
@@ -48,6 +49,9 @@ class Jaccard(ABC):
         ]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
+    def join(self, texts: Sequence[str], threshold: float) -> SetJoin:
+        return SetJoin(map(self.hashed, minhash.chunks(texts)), threshold)
+
 
 class GramJaccard(Jaccard):
     """Over windows of six characters. A shorter text is one window."""
@@ -63,7 +67,9 @@ class GramJaccard(Jaccard):
 
     def _normal(self, text: str) -> str:
         folded = unicodedata.normalize("NFC", text).casefold()
-        return " ".join(folded.split()).ljust(self.WIDTH, "\0")
+        # A space is the only printable whitespace, so most texts need no splitting.
+        tidy = folded.isprintable() and "  " not in folded
+        return (folded.strip() if tidy else " ".join(folded.split())).ljust(self.WIDTH, "\0")
 
 
 class WordJaccard(Jaccard):
