@@ -28,5 +28,5 @@ test-example: .venv/.dev
 # torch comes first, so that no extra pulls in a newer and larger build.
 .venv/.dev: .venv/.base
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable '.[dev,onnx,openai,postgres,semantic]'
+	$(BIN)/pip install --quiet --editable '.[dev,onnx,openai,postgres,semantic,study]'
 	@touch $@
