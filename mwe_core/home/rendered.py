@@ -84,20 +84,33 @@ class RenderRecord:
         return [path.relative_to(root).as_posix()[:-8] for path in root.rglob("*.md.offsets")]
 
     def add(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:
-        lines = "".join(
-            [
-                "{} {} {} {} {}\n".format(fact_id, *placement)
-                for fact_id, placement in placements.items()
-            ]
-        )
-        files.append(self._path(wiki, page), lines.encode())
+        files.append(self._path(wiki, page), _lines(placements))
 
     def replace(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:
-        with suppress(FileNotFoundError):
-            os.unlink(self._path(wiki, page))
-        if placements:
-            self.add(wiki, page, placements)
+        """A kill leaves the old record or the new one, and a failure leaves none."""
+        path = self._path(wiki, page)
+        draft = os.path.join(os.path.dirname(path), files.TEMPORARY)
+        _remove(draft)
+        if not placements:
+            _remove(path)
+            return
+        try:
+            files.append(draft, _lines(placements))
+            os.replace(draft, path)
+        except OSError:
+            _remove(path)
+            raise
 
     def _path(self, wiki: str, page: str) -> str:
         # Without ".md", which editors would list as a page.
         return f"{self._root}{os.sep}{wiki}{os.sep}{page}.offsets"
+
+
+def _lines(placements: Mapping[str, Placement]) -> bytes:
+    lines = ["{} {} {} {} {}\n".format(id_, *placement) for id_, placement in placements.items()]
+    return "".join(lines).encode()
+
+
+def _remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)

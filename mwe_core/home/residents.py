@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from mwe_core.home import files
+from mwe_core.model.errors import WikiError
 
 
 class Residents:
@@ -14,7 +15,13 @@ class Residents:
     def add(self, users: Iterable[str]) -> None:
         for user in users:
             if user not in self._known:
-                files.append(f"{self._folder}{os.sep}{user}", b"")
+                try:
+                    files.append(f"{self._folder}{os.sep}{user}", b"")
+                except OSError as error:
+                    raise WikiError(
+                        f"Cannot write in {self._folder}: {error.strerror or error}. Check the "
+                        "folder and the free disk space, then try again."
+                    ) from error
                 self._known.add(user)
 
     def names(self) -> list[str]:

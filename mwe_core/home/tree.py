@@ -13,10 +13,10 @@ from mwe_core.home import editing, files, markers, paths
 from mwe_core.home.files import Stamp
 from mwe_core.home.inbox import Inbox
 from mwe_core.home.loose_text import LooseTexts
-from mwe_core.home.rendered import Placement, RenderRecord, link
+from mwe_core.home.rendered import Placement, RenderRecord, link, without
 from mwe_core.home.residents import Residents
 from mwe_core.model import limits
-from mwe_core.model.errors import LimitExceeded, WikiError
+from mwe_core.model.errors import LimitExceeded, MweError, WikiError
 from mwe_core.model.facts import Fact
 
 _FEW_FACTS = 500
@@ -157,6 +157,20 @@ class PageTree:
         unmarked = _without_unmarked(old, recorded, expendable)
         self._commit(wiki, page, old, *editing.rewrite(unmarked, wanted, recorded, expendable))
 
+    def expect(self, wiki: str, page: str, fact_ids: Collection[str]) -> None:
+        """Make pending renders of facts that are about to return to a page.
+
+        Were one still on record from its last stay, and its render then failed, upkeep would take
+        it for deleted by hand.
+        """
+        recorded = self.record.read(wiki, page)
+        if known := recorded.keys() & fact_ids:
+            with suppress(MweError):
+                known -= {one.fact_id for one in markers.regions(self.read(wiki, page) or b"")}
+        if known:
+            with _best_effort(wiki, page):
+                self.record.replace(wiki, page, without(recorded, known))
+
     def respell(self, wiki: str, old: str, new: str) -> None:
         source, target = self._path(wiki, old), self._path(wiki, new)
         with _best_effort(wiki, new):
@@ -193,8 +207,9 @@ class PageTree:
         stamp = files.stamp(self._path(wiki, page)) if old is not None else None
         if old is not None and self.read(wiki, page) != old:
             return None, 0, 0  # Saved again in this very moment: the next run has it.
-        self._commit(wiki, page, old or b"", new, placements)
-        if new != (old or b""):
+        if not self._commit(wiki, page, old or b"", new, placements):
+            stamp = None
+        elif new != (old or b""):
             stamp = files.stamp(self._path(wiki, page))
         written = sum(shown.get(fact_id) != text.encode() for fact_id, text in texts.items())
         return stamp, written, len(shown.keys() & (wanted.keys() - texts.keys()))
@@ -218,11 +233,14 @@ class PageTree:
 
     def _commit(
         self, wiki: str, page: str, old: bytes, new: bytes, placements: Mapping[str, Placement]
-    ) -> None:
+    ) -> bool:
+        """Returns whether the record was written too."""
         if new != old:
             self.write(wiki, page, new)
         with _best_effort(wiki, page):
             self.record.replace(wiki, page, placements)
+            return True
+        return False
 
     def _meta(self, wiki: str) -> str:
         return f"{self.folder(wiki)}{os.sep}_meta.md"

@@ -32,6 +32,8 @@ class Change(Actor):
         self.earlier: dict[str, Fact] = {}
         self.stale: list[Fact] = []
         self.instead_of_rendering: Callable[[], None] | None = None
+        self.outlasts_its_pages = False
+        """If a page cannot be written, new facts stay as pending renders and are not withdrawn."""
 
     def note(self, action: Action, wiki: str, *details: Any, **more: Any) -> None:
         self.entries.append(Entry(self.now, self.principal, action, wiki, *details, **more))
@@ -124,15 +126,28 @@ def changing(engine: Engine, user: str) -> Iterator[Change]:
                 change = Change(transaction, user)
                 yield change
                 change.flush()
+                # Before the commit, since upkeep needs these to finish what a crash interrupts.
+                if not engine.serves_everyone:
+                    engine.tree.residents.add([user])
+                _announce_returns(engine, change)
             entries += change.entries
-            if not engine.serves_everyone:
-                engine.tree.residents.add([user])
             if change.instead_of_rendering:
                 change.instead_of_rendering()
             else:
                 _render(engine, change, entries)
     finally:
         engine.registry.observe(entries)
+
+
+def _announce_returns(engine: Engine, change: Change) -> None:
+    pages: dict[tuple[str, str], list[str]] = {}
+    for fact in change.updated.values():
+        earlier = change.earlier[fact.id]
+        stays = earlier.status == "active" and earlier.page == fact.page
+        if fact.status == "active" and fact.page and not (stays or earlier.fresh):
+            pages.setdefault((fact.wiki, fact.page), []).append(fact.id)
+    for (wiki, page), ids in pages.items():
+        engine.tree.expect(wiki, page, ids)
 
 
 def _render(engine: Engine, change: Change, entries: list[Entry]) -> None:
@@ -161,6 +176,8 @@ def _render(engine: Engine, change: Change, entries: list[Entry]) -> None:
         try:
             engine.tree.render(wiki, page, list(facts.values()), earlier_facts)
         except MweError as error:
+            if (wiki, page) in owed and change.outlasts_its_pages:
+                raise WikiError(f"{error} The facts are stored, and wait for it.") from error
             if (wiki, page) in owed:
                 unrendered = [fact_id for ids in owed.values() for fact_id in ids]
                 outcome = _withdraw(engine, change, unrendered, entries)

@@ -43,6 +43,7 @@ def import_rows(
 
     def leave_mark(change: Change) -> None:
         change.transaction.put_record(_UNFINISHED, marks[-1], True)
+        change.outlasts_its_pages = matcher is None  # A second run goes by the mark alone.
 
     for batch in _batches(rows):
         failed = [(line, row) for line, row in batch if isinstance(row, MweError)]
