@@ -1,9 +1,12 @@
 """Changing a page's bytes to agree with facts. Every other byte is kept."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Mapping
 
 from mwe_core.home import markers
 from mwe_core.home.rendered import Placement, digest, link, without
+
+_SEAL = b"{{}}"
 
 
 def append(page: bytes, texts: Mapping[str, str]) -> tuple[bytes, dict[str, Placement]]:
@@ -29,11 +32,15 @@ def rewrite(
     wanted: Mapping[str, str | None],
     recorded: Mapping[str, Placement],
     expendable: Mapping[str, Collection[str]] | None,
+    sealed: Collection[int] = (),
 ) -> tuple[bytes, dict[str, Placement]]:
     """Give each region in `wanted` its text, or cut it for None. Returns all placements.
 
     A region is changed only if it holds what was rendered or one of its `expendable` texts.
     Anything else is someone's edit. With `expendable` None, nothing is spared.
+
+    A cut must not join stray markers on its two sides into a region, whose prose would pass for a
+    fact's text. Where it would, it is `sealed` with an empty marker.
     """
     line_end = markers.line_end_of(page)
     placements = dict(recorded)
@@ -41,6 +48,7 @@ def rewrite(
     copied = shift = 0
     absent = dict(wanted)
     cut: set[str] = set()
+    seams: dict[int, int] = {}
     for region in markers.regions(page):
         fact_id, start, end = region.fact_id, region.start + shift, region.end + shift
         before = recorded.get(fact_id)
@@ -52,20 +60,30 @@ def rewrite(
             continue
         text = None if is_copy else wanted[fact_id]
         if text is None:
-            new, (cut_start, cut_end) = b"", markers.line_span(page, region)
+            new = _SEAL if region.start in sealed else b""
+            cut_start, cut_end = markers.line_span(page, region)
+            seams[region.start] = start
             cut.update(() if is_copy else (fact_id,))
         else:
-            new = markers.region_bytes(fact_id, text, line_end)
+            is_right = markers.with_line_feeds(region.body) == text.encode()
+            as_found = page[region.start : region.end]
+            new = as_found if is_right else markers.region_bytes(fact_id, text, line_end)
             cut_start, cut_end = region.start, region.end
             after = before.after if before else ""
             placements[fact_id] = Placement(start, start + len(new), digest(text.encode()), after)
         pieces += (page[copied:cut_start], new)
         copied, shift = cut_end, shift + len(new) - (cut_end - cut_start)
-    page, added = append(
-        b"".join((*pieces, page[copied:])),
-        {fact_id: text for fact_id, text in absent.items() if text is not None},
-    )
+    rest = b"".join((*pieces, page[copied:]))
+    if seams and not sealed and (joined := _inside_regions(rest, seams)):
+        return rewrite(page, wanted, recorded, expendable, joined)
+    page, added = append(rest, {id_: text for id_, text in absent.items() if text is not None})
     return page, without(placements, cut | added.keys()) | added
+
+
+def _inside_regions(page: bytes, offsets: Mapping[int, int]) -> set[int]:
+    """The keys whose offsets fall between two bytes of one region."""
+    edges = [at for one in markers.regions(page) for at in (one.start + 1, one.end)]
+    return {key for key, at in offsets.items() if bisect_right(edges, at) % 2}
 
 
 def _was_edited(

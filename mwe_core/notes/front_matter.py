@@ -107,16 +107,23 @@ def _value(node: yaml.Node) -> Value:
 
 
 def _replaced(text: str, key: yaml.Node, node: yaml.Node, value: Setting) -> str:
-    last = node
-    while isinstance(last, yaml.SequenceNode) and not last.flow_style and last.value:
-        last = last.value[-1]  # A block ends only at the next key, after any comments.
-    end = len(text[: last.end_mark.index].rstrip())
+    end = len(text[: _last_part(node).end_mark.index].rstrip())
     if value is None:
         line_end = _LINE_END.search(text, end)
         return text[: key.start_mark.index] + text[line_end.end() if line_end else end :]
-    if isinstance(node, yaml.ScalarNode) and node.value:
+    if node.flow_style if isinstance(node, yaml.CollectionNode) else node.value:
         return text[: node.start_mark.index] + _spelt(value) + text[end:]
     return f"{text[: key.end_mark.index]}: {_spelt(value)}{text[end:]}"
+
+
+def _last_part(node: yaml.Node) -> yaml.Node:
+    """A block ends only at the next key, after any comments, but its last part ends in time."""
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style and node.value:
+        part = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+        if part.start_mark.index <= node.start_mark.index:  # An alias, perhaps of the block itself.
+            break
+        node = part
+    return node
 
 
 def _spelt(value: Setting) -> str:
