@@ -45,9 +45,10 @@ class Campaign:
         self._unanswered: list[tuple[Call, bool]] = []
         self._faults = 0
         # These also load every module, which the victims then inherit.
-        for operation in ("import", "import", "import", "twins", *OPERATIONS):
-            self.run(self._planner.call(operation))
-        self.check()
+        for operations in (("import", "import", "import", "twins"), OPERATIONS):
+            for operation in operations:
+                self.run(self._planner.call(operation))
+            self.check()
 
     def __enter__(self) -> "Campaign":
         return self

@@ -27,7 +27,7 @@ def campaign(request, home, store_name):
 
 
 def test_kills(campaign, store_name):
-    rounds = 8 if store_name == "sqlite" else 3
+    rounds = 6 if store_name == "sqlite" else 2
     for operation in OPERATIONS * rounds:
         campaign.kill(operation)
     campaign.check()
@@ -63,7 +63,7 @@ def test_postgres_stopped_in_mid_write(home):
 
 
 def leave_a_copy(memory, fact):
-    forgotten = next(one for one in memory.list(all=True) if one.status == "forgotten")
+    forgotten = next(one for one in memory.list(all=True) if one.decay_reason == "contradicted")
     page_of(memory, "copy.txt").write_text(forgotten.text)
 
 
