@@ -21,6 +21,8 @@ from hypothesis.stateful import (
 
 from memory_model import USERS, Model, name
 from mwe_core import AccessDenied, FactNotFound, InvalidInput, Memory, WikiError
+from mwe_core.operations.actor import Actor
+from mwe_core.seams import FactQuery
 from support import page_of, regions
 
 EXAMPLES = int(os.environ.get("TEST_MODEL_EXAMPLES", 4))
@@ -360,3 +362,13 @@ def test_every_operation_against_the_model(request, store_name):
             break
     print(dict(done))
     assert (+done).keys() >= EXERCISED
+
+
+def test_the_model_catches_a_read_that_is_not_filtered(monkeypatch):
+    machine = Machine(None, Counter())
+    with machine.stack:
+        machine.begin(SENTENCES["kiln"])
+        machine.each_user_reads_what_the_model_says()
+        monkeypatch.setattr(Actor, "query", lambda self, **more: FactQuery(readers=None, **more))
+        with pytest.raises(AssertionError):
+            machine.each_user_reads_what_the_model_says()
