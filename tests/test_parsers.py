@@ -1,9 +1,11 @@
 """Properties of the marker parser and of the front matter parser, on generated input."""
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import parser_properties as properties
+from mwe_core import InvalidInput
 from mwe_core.home import editing, markers
 from mwe_core.home.redaction import redact
 from mwe_core.notes import front_matter
@@ -107,3 +109,16 @@ def test_a_comment_after_a_nested_value_outlives_it():
 def test_a_list_that_holds_itself_does_not_hang_the_editor():
     source = "---\nstatus: &a\n- *a\n---\n"
     assert front_matter.changed(source, {"status": "active"}) == "---\nstatus: active\n---\n"
+
+
+def test_a_byte_order_mark_inside_the_fence_does_not_shift_an_edit():
+    source = "---\n\ufeffstatus: old\n---\n"
+    assert front_matter.changed(source, {"status": "new"}) == source.replace("old", "new")
+    assert front_matter.changed(source, {"status": None}) == "---\n---\n"
+    with pytest.raises(InvalidInput, match="byte order marks"):
+        front_matter.changed("---\n\ufeff\ufeff\n---\n", {"status": "new"})
+
+
+def test_an_edit_that_would_break_the_closing_fence_is_refused():
+    with pytest.raises(InvalidInput, match="cannot be edited safely"):
+        front_matter.changed("---\n? status\n---\nBody\n", {"status": None})

@@ -53,19 +53,26 @@ def changed(source: str, settings: Mapping[str, Setting]) -> str:
     opening, text, closing = (
         match.groups() if match else (f"{head}---{line_end}", "", f"---{line_end}")
     )
+    # libyaml skips a byte order mark without counting it, so every position would be one short.
+    mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    if text.startswith("\ufeff"):
+        raise InvalidInput("its front matter starts with several byte order marks")
     nodes = _nodes(text)
     for name in sorted(nodes.keys() & settings, key=lambda name: -nodes[name][0].start_mark.index):
         text = _replaced(text, *nodes[name], settings[name])
     for name, value in settings.items():
         if name not in nodes and value is not None:
             text += f"{name}: {_spelt(value)}{line_end}"
+    text = text and mark + text
     # Anchors and flow style can make an edit mean something else, so it is read back.
-    now = fields(opening + text + closing)
+    head = opening + text + closing
+    match = _FENCED.match(head)
+    now = fields(head) if match and match.end() == len(head) else None
     wanted = {name: _value(node) for name, (_, node) in nodes.items() if name not in settings}
     wanted |= {name: _read_as(value) for name, value in settings.items() if value is not None}
     if now != wanted:
         raise InvalidInput("its front matter is in a style that cannot be edited safely")
-    return opening + text + closing + body
+    return head + body
 
 
 def line_end_of(source: str) -> str:
