@@ -53,19 +53,26 @@ def changed(source: str, settings: Mapping[str, Setting]) -> str:
     opening, text, closing = (
         match.groups() if match else (f"{head}---{line_end}", "", f"---{line_end}")
     )
+    # libyaml skips a byte order mark without counting it, so every position would be one short.
+    mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    if text.startswith("\ufeff"):
+        raise InvalidInput("its front matter starts with several byte order marks")
     nodes = _nodes(text)
     for name in sorted(nodes.keys() & settings, key=lambda name: -nodes[name][0].start_mark.index):
         text = _replaced(text, *nodes[name], settings[name])
     for name, value in settings.items():
         if name not in nodes and value is not None:
             text += f"{name}: {_spelt(value)}{line_end}"
+    text = text and mark + text
     # Anchors and flow style can make an edit mean something else, so it is read back.
-    now = fields(opening + text + closing)
+    head = opening + text + closing
+    match = _FENCED.match(head)
+    now = fields(head) if match and match.end() == len(head) else None
     wanted = {name: _value(node) for name, (_, node) in nodes.items() if name not in settings}
     wanted |= {name: _read_as(value) for name, value in settings.items() if value is not None}
     if now != wanted:
         raise InvalidInput("its front matter is in a style that cannot be edited safely")
-    return opening + text + closing + body
+    return head + body
 
 
 def line_end_of(source: str) -> str:
@@ -107,16 +114,23 @@ def _value(node: yaml.Node) -> Value:
 
 
 def _replaced(text: str, key: yaml.Node, node: yaml.Node, value: Setting) -> str:
-    last = node
-    while isinstance(last, yaml.SequenceNode) and not last.flow_style and last.value:
-        last = last.value[-1]  # A block ends only at the next key, after any comments.
-    end = len(text[: last.end_mark.index].rstrip())
+    end = len(text[: _last_part(node).end_mark.index].rstrip())
     if value is None:
         line_end = _LINE_END.search(text, end)
         return text[: key.start_mark.index] + text[line_end.end() if line_end else end :]
-    if isinstance(node, yaml.ScalarNode) and node.value:
+    if node.flow_style if isinstance(node, yaml.CollectionNode) else node.value:
         return text[: node.start_mark.index] + _spelt(value) + text[end:]
     return f"{text[: key.end_mark.index]}: {_spelt(value)}{text[end:]}"
+
+
+def _last_part(node: yaml.Node) -> yaml.Node:
+    """A block ends only at the next key, after any comments, but its last part ends in time."""
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style and node.value:
+        part = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+        if part.start_mark.index <= node.start_mark.index:  # An alias, perhaps of the block itself.
+            break
+        node = part
+    return node
 
 
 def _spelt(value: Setting) -> str:
