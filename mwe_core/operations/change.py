@@ -95,6 +95,8 @@ class Change(Actor):
             name: times.optional_moment(value) if name in _TIMES else value
             for name, value in ({"status": "active"} | dict(before)).items()
         }
+        if values["status"] == "active":  # One user's export leaves successors out of history.
+            values.setdefault("superseded_by", None)
         return self.update(fact, "restored", values, reason)
 
     def render_again(self, facts: list[Fact]) -> None:

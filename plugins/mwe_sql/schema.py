@@ -10,7 +10,6 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    text,
 )
 
 REVISION = "0001"
@@ -97,12 +96,8 @@ journal = Table(
     Column("similarity", Double),
     Column("before", Text),
     Index("journal_by_fact", "fact"),
-    Index(
-        "journal_by_other",
-        "other",
-        sqlite_where=text("other IS NOT NULL"),
-        postgresql_where=text("other IS NOT NULL"),
-    ),
+    # Only of rows that have one: the migration says so, since it would load another dialect here.
+    Index("journal_by_other", "other"),
 )
 
 records = Table(
