@@ -15,6 +15,7 @@ from mwe_core.model.names import Group, Wiki, user_name
 from mwe_core.model.times import When
 from mwe_core.operations import amend, directory, forget, history, lookup, overview, pages
 from mwe_core.operations.engine import Engine
+from mwe_core.operations.tokens import Tokens
 from mwe_core.seams import Curator, Embedder, Metric, Reranker, Store
 
 # Operations that write text are imported where they are called: they need NumPy, and a search
@@ -346,6 +347,11 @@ class Memory:
 
     def remove_from_group(self, name: str, members: Sequence[str]) -> Group:
         return directory.change_group(self._engine, self.user, name, (), members)
+
+    @property
+    def tokens(self) -> Tokens:
+        """The tokens that say who acts through `mwe serve`."""
+        return Tokens(self._engine, self.user)
 
     def settings(self, key: str | None = None) -> Mapping[str, object]:
         """The settings in force, or one of them, without secrets."""
