@@ -4,14 +4,16 @@ import threading
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mwe_core.dedup.matcher import Matcher
 from mwe_core.home import settings
 from mwe_core.home.tree import PageTree
 from mwe_core.model.errors import InvalidInput, PluginError
 from mwe_core.seams import Curator, Embedder, Metric, Reranker, Setup, Store
 from mwe_core.seams.registry import SEAMS, Registry, name_in
+
+if TYPE_CHECKING:
+    from mwe_core.dedup.matcher import Matcher
 
 
 class Engine:
@@ -49,6 +51,11 @@ class Engine:
     def reranker(self) -> Reranker | None:
         return None if self.settings.parts["reranker"] == "none" else self.part("reranker")
 
+    @property
+    def serves_everyone(self) -> bool:
+        """Whether the pages hold every fact. A store named by a URL may serve other homes too."""
+        return self.settings.everyone or ":" not in self.settings.parts["store"]
+
     def part(self, seam: str, spec: str | None = None) -> Any:
         """The configured part for a seam, or the one that `spec` names."""
         if spec is None and seam in self._given:
@@ -72,7 +79,9 @@ class Engine:
         curator: str | None = None,
         metric: str | None = None,
         merging: bool = False,
-    ) -> Matcher:
+    ) -> "Matcher":
+        from mwe_core.dedup.matcher import Matcher  # It needs NumPy, which a search does not.
+
         scorer: Metric = self.part("metric", metric)
         judge: Curator = self.part("curator", curator)
         if threshold is None and merging:
@@ -96,6 +105,8 @@ class Engine:
             pass
         elif key == "threshold":
             typed = settings.clean_threshold(value)
+        elif key == "everyone":
+            typed = settings.clean_flag(settings.option_value(value.lower()))
         elif key == "matching":
             typed = settings.clean_matching(value)
         elif key not in SEAMS:

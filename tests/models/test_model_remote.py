@@ -9,6 +9,7 @@ import pytest
 from model_support import FILLER, cosine, make, minilm, serving
 
 from mwe_core import EmbedderError, Memory
+from mwe_core.testing import EmbedderTests
 from mwe_openai.options import Options, endpoint_of
 
 TEXTS = [f"Shelf {number} holds the {number}-inch bolts" for number in range(25)]
@@ -26,6 +27,12 @@ def server(monkeypatch):
 
 def remote(server, **options):
     return make("embedder", "openai:all-minilm", **{"base_url": server.url, **options})
+
+
+class TestKit(EmbedderTests):
+    @pytest.fixture
+    def embedder(self, server):
+        return remote(server)
 
 
 def ten_at_a_time(status):
