@@ -129,8 +129,8 @@ def _fact_page(
 ) -> Response:
     details = memory.show(id)
     fact, pairs = details.fact, []
-    if any(entry.action == "similar" for entry in details.history):
-        pairs = [pair for pair in memory.review() if fact.id in (pair.a, pair.b)]
+    if fact.status == "active" and fact.page:
+        pairs = [pair for pair in memory.review(wiki=fact.wiki) if fact.id in (pair.a, pair.b)]
     return render(
         request, "fact", status, fact=fact, history=details.history, pairs=pairs, **values
     )

@@ -71,9 +71,10 @@ def test_pages_show_links_backlinks_and_redactions(page, ana, ben, team):
 
 def test_review_shows_the_difference_and_takes_one_click(page, ana):
     for days in (30, 90):
-        ana.capture(f"Backups are kept for {days} days")
-    page.goto("/review")
-    expect(page.locator("del, ins")).to_have_text(["30", "90"])
+        newer = ana.capture(f"Backups are kept for {days} days")
+    for path in (f"/fact/{newer.fact_id}", "/review"):
+        page.goto(path)
+        expect(page.locator("del, ins")).to_have_text(["30", "90"])
     press(page, "Newer replaces older")
     expect(page.locator("main")).to_contain_text("Nothing to review")
     assert [fact.text for fact in ana.list()] == ["Backups are kept for 90 days"]
