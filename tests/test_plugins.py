@@ -1,3 +1,5 @@
+import sys
+
 import click
 import pytest
 
@@ -18,6 +20,7 @@ def install(tmp_path, monkeypatch):
         (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
         (info / "entry_points.txt").write_text(f"[mwe]\n{name} = {name}\n")
         monkeypatch.syspath_prepend(tmp_path)
+        sys.modules.pop(name, None)
 
     return install
 
@@ -36,6 +39,12 @@ def test_a_broken_plugin_is_named_and_stops_nothing(mwe, install, name, source):
     run = mwe("capture", KILN)
     assert (run.code, name in run.err) == (0, True)
     assert [one["name"] for one in mwe("plugins", "--json").json if one["error"]] == [name]
+
+
+def test_a_plugin_that_prints_as_it_loads_does_not_spoil_stdout(mwe, install):
+    install("chatty", "print('hello', flush=True)")
+    run = mwe("list", "--json")
+    assert (run.json, run.err) == ([], "hello\n")
 
 
 def test_a_plugin_adds_a_command(mwe, install):

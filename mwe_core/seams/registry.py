@@ -1,8 +1,9 @@
 """One plugin manager: finds plugins, keeps the broken ones apart, and calls the hooks."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from importlib.metadata import entry_points
 from typing import Any
@@ -35,7 +36,8 @@ class Registry:
         while name in self._offers or name in self._broken:
             name += "+"
         try:
-            plugin = load()
+            with redirect_stdout(sys.stderr):  # Stdout may be a JSON document, or MCP.
+                plugin = load()
             # A trial manager, so that a plugin that fails halfway leaves no hook behind.
             trial = pluggy.PluginManager("mwe")
             trial.add_hookspecs(Hooks)
