@@ -153,6 +153,14 @@ def test_a_hand_edit_of_the_body_comes_in_and_a_conflicted_note_waits(ana, team,
     assert (snapshot(notes), texts(ana.list())) == (before, ["By hand"])
 
 
+def test_the_wiki_keeps_apart_notes_of_another_project_or_status(ana, team, notes):
+    for name, fields in {"a": {}, "b": {"project": "x"}, "c": {"status": "proposed"}}.items():
+        write_note(notes, f"decisions/{name}.md", KILN, **fields)
+    ana.sync(notes, wiki=team)
+    result = ana.consolidate()
+    assert (result.superseded, len(result.review)) == ((), 3)
+
+
 def test_opposite_supersedes_end_with_the_same_active_fact(ana, there, team, settle):
     ana.capture("One", wiki=team)
     ana.capture("Two", wiki=team)

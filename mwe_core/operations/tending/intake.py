@@ -6,7 +6,8 @@ from attrs import evolve
 
 from mwe_core.model import times
 from mwe_core.model.errors import MweError
-from mwe_core.model.facts import KINDS, Claim, Fact, clean_text
+from mwe_core.model.facts import KINDS, Claim, Fact, clean_text, listed
+from mwe_core.model.limits import LABEL_CHARACTERS
 from mwe_core.model.results import Problem
 from mwe_core.notes.note import Note
 from mwe_core.operations import index_record
@@ -30,12 +31,16 @@ def unfit(note: Note) -> str | None:
 
 
 def claim_of(note: Note, defaults: Claim) -> Claim:
-    tags = note.fields.get("tags")
+    topics = [*listed(note.fields.get("tags") or defaults.topics or ())]
+    # As topics, so that consolidating the wiki keeps apart what consolidating the folder would.
+    topics += [f"project:{note.project}"[:LABEL_CHARACTERS]] if note.project else []
+    if note.status_in_force not in ("active", "accepted"):
+        topics.append(f"status:{note.status}"[:LABEL_CHARACTERS])
     return evolve(
         defaults,
         text=note.text,
         kind=note.kind,
-        topics=tags or defaults.topics,
+        topics=topics,
         created=note.created,
         verified=note.verified,
         valid_from=note.time("valid_from") or defaults.valid_from,

@@ -65,6 +65,8 @@ class StoredFacts(FactRules):
         return not self._apart.holds(kept.id, new.id)
 
     def obstacle(self, kept: Fact, new: Fact) -> str | None:
+        if any(one.startswith(("project:", "status:")) for one in {*kept.topics} ^ {*new.topics}):
+            return "the same, of another project or status"
         return self.loss(kept, new) or self.loss(new, kept)
 
     def loss(self, survivor: Fact, loser: Fact) -> str | None:
