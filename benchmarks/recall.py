@@ -37,6 +37,10 @@ if __name__ == "__main__":
         "hybrid, `onnx`": {"embedder": "onnx"},
         "hybrid, `sentence-transformers`": {"embedder": "sentence-transformers"},
         "hybrid, `onnx`, reranked": {"embedder": "onnx", "reranker": "cross-encoder"},
+        "hybrid, `sentence-transformers`, reranked": {
+            "embedder": "sentence-transformers",
+            "reranker": "cross-encoder",
+        },
     }
     rows = [[name, f"{recall_at_five(**parts):.1f}"] for name, parts in searches.items()]
     table(["Search", "Recall@5"], rows)
