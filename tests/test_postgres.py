@@ -286,4 +286,4 @@ def test_the_index_is_walked_where_it_can_be(pgvector, open_store, size, walked)
             writing.put_vectors([one.id for one in facts], rows)
         with store.reading() as reading:
             assert reading.nearest(rows[7:8], EVERYTHING, 1)[0][0].fact == facts[7]
-            assert bool(reading._link._connection.execute(scans).fetchone()[0]) == walked
+            assert bool(reading._link.connection.execute(scans).fetchone()[0]) == walked

@@ -19,6 +19,8 @@ from mwe_core.operations.pages import render_pending
 Row = tuple[int, Claim | MweError]
 
 BATCH_ROWS = 10_000
+# A batch costs something for each fact that is there already, so those of a long file grow.
+_LARGEST_BATCH, _ROWS_PER_BATCH_ROW = 40_000, 8
 _BATCH_CHARACTERS = 4_000_000
 _KEPT_REFUSALS = 1000
 # Each batch leaves a mark as it commits, and a finished import takes its marks away.
@@ -78,12 +80,13 @@ def import_rows(
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
     batch: list[Row] = []
-    size = 0
-    for row in rows:
+    size, most = 0, BATCH_ROWS
+    for count, row in enumerate(rows):
         batch.append(row)
         size += len(row[1].text) if isinstance(row[1], Claim) else 0
-        if len(batch) >= BATCH_ROWS or size >= _BATCH_CHARACTERS:
+        if len(batch) >= most or size >= _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
+            most = max(most, min(count // _ROWS_PER_BATCH_ROW, _LARGEST_BATCH))
     if batch:
         yield batch

@@ -34,7 +34,6 @@ from mwe_sql.schema import facts
 
 class PostgresFlavour(Flavour):
     dialect = PGDialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
-    gathers_keys = False  # It would cost a round trip, and leave dead rows to vacuum.
 
     def listed(self, parameter: str, kind: type[int] | type[str]) -> FromClause:
         return func.unnest(_array(parameter, kind)).table_valued("value").render_derived()

@@ -1,43 +1,44 @@
 """Transactions and locks."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 import psycopg
 
 from mwe_postgres import creation
 from mwe_postgres.address import Address
-from mwe_postgres.connections import PASS_LOCK, WRITE_LOCK, Connection, Connections
+from mwe_postgres.connections import PASS_LOCK, WRITE_LOCK, Connections
 from mwe_postgres.flavour import PostgresFlavour
 from mwe_postgres.hnsw import HnswIndex
+from mwe_postgres.pipeline import PipelinedLink
 from mwe_postgres.scrubbing import scrub
-from mwe_sql.database import Link, NoDatabase
+from mwe_sql.database import NoDatabase
 from mwe_sql.schema import REVISION
-from mwe_sql.transaction import SqlTransaction
+from mwe_sql.transaction import Indexes, SqlTransaction
 
 
 class PostgresStore:
     def __init__(self, address: Address) -> None:
         self._connections = Connections(address)
         self._flavour = PostgresFlavour()
-        self._vectors = HnswIndex()
+        self._indexes = Indexes(HnswIndex())
         self._current = False
 
     @contextmanager
     def reading(self) -> Iterator[SqlTransaction]:
         if not self._ready(create=False):
-            yield SqlTransaction(NoDatabase(self._flavour), self._vectors)
+            yield SqlTransaction(NoDatabase(self._flavour), self._indexes)
             return
-        with self._transaction("REPEATABLE READ, READ ONLY") as connection:
-            yield SqlTransaction(Link(self._flavour, connection), self._vectors)
+        with self._transaction("REPEATABLE READ, READ ONLY") as link:
+            yield SqlTransaction(link, self._indexes)
 
     @contextmanager
     def writing(self) -> Iterator[SqlTransaction]:
         self._ready(create=True)
         # A snapshot would date from before the wait for the lock. Under it nothing else changes.
-        with self._transaction("READ COMMITTED") as connection:
-            connection.execute(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})").fetchall()
-            yield SqlTransaction(Link(self._flavour, connection), self._vectors)
+        with self._transaction("READ COMMITTED") as link:
+            link.connection.execute(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})").fetchall()
+            yield SqlTransaction(link, self._indexes)
 
     @contextmanager
     def sole_pass(self) -> Iterator[bool]:
@@ -56,14 +57,14 @@ class PostgresStore:
             connection.execute(unlock)
 
     def scrub(self) -> list[str]:
-        self._vectors.release()
+        self._indexes.release()
         if not self._ready(create=False):
             return []
         with self._connections.private() as connection:
             return scrub(connection)
 
     def close(self) -> None:
-        self._vectors.release()
+        self._indexes.release()
         self._connections.close()
         self._current = False
 
@@ -81,17 +82,17 @@ class PostgresStore:
         return True
 
     @contextmanager
-    def _transaction(self, isolation: str) -> Iterator[Connection]:
-        """In a pipeline, so that only a statement whose rows are read waits for the server."""
-        with self._connections.pooled() as connection, ExitStack() as pipeline:
-            pipeline.enter_context(connection.pipeline())
+    def _transaction(self, isolation: str) -> Iterator[PipelinedLink]:
+        with self._connections.pooled() as connection:
+            link = PipelinedLink(self._flavour, connection)
             try:
                 connection.execute(f"BEGIN ISOLATION LEVEL {isolation}")
-                yield connection
+                yield link
                 connection.execute("COMMIT")
+                link.finish()
             except BaseException:
                 with suppress(psycopg.Error):  # It would hide the first error.
-                    pipeline.close()
+                    link.finish()
                 with suppress(psycopg.Error):
                     connection.rollback()
                 raise

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Dialect, FromClause, Insert, SelectBase, Table
+from sqlalchemy import ColumnElement, Dialect, FromClause, Insert, SelectBase, Table, bindparam
 from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -29,8 +29,6 @@ class Flavour(ABC):
 
     dialect: Dialect
     """With a positional parameter style, which drivers bind fastest."""
-    gathers_keys: bool
-    """Whether the keys of single captures wait in `recent_buckets`."""
 
     def __init__(self) -> None:
         self._compiled: dict[Hashable, Compiled] = {}
@@ -82,13 +80,13 @@ class Link:
 
     def __init__(self, flavour: Flavour, connection: Any) -> None:
         self.flavour = flavour
-        self._connection = connection
+        self.connection = connection
 
     def run(self, build: Builder, /, *shape: Hashable, **given: Any) -> list[Any]:
         """Run a statement, and return its rows if it has any."""
         sql, parameters, constants, gives_rows = self.flavour.compiled(build, shape)
         values = [given[name] if name in given else constants[name] for name in parameters]
-        cursor = self._connection.execute(sql, values)
+        cursor = self.connection.execute(sql, values)
         return cursor.fetchall() if gives_rows else []
 
     def number(self, build: Builder, /, *shape: Hashable, **given: Any) -> int:
@@ -98,7 +96,19 @@ class Link:
 
     def run_each(self, build: Builder, *shape: Hashable, rows: Iterable[Sequence[Any]]) -> None:
         """Run a statement once for each row of values, which are in the statement's order."""
-        self._connection.cursor().executemany(self.flavour.compiled(build, shape).sql, rows)
+        self.connection.cursor().executemany(self.flavour.compiled(build, shape).sql, rows)
+
+    def insert(self, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+        """Add whole rows."""
+        self.run_each(_insert, table, rows=rows)
+
+
+def whole_row(table: Table) -> dict[str, Any]:
+    return {column.name: bindparam(column.name, None) for column in table.c}
+
+
+def _insert(flavour: Flavour, table: Table) -> Insert:
+    return table.insert().values(whole_row(table)).inline()
 
 
 class NoDatabase(Link):

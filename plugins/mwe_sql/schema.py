@@ -60,10 +60,21 @@ audiences = Table(
     sqlite_with_rowid=False,
 )
 
-# See `buckets.py` for both.
-buckets = Table("buckets", metadata, Column("entry", Number, primary_key=True, autoincrement=False))
-recent_buckets = Table(
-    "recent_buckets", metadata, Column("entry", Number, primary_key=True, autoincrement=False)
+# See `buckets.py`.
+recent_keys = Table(
+    "recent_keys",
+    metadata,
+    Column("seq", Number, primary_key=True, autoincrement=False),
+    Column("token", BigInteger, nullable=False),
+    Column("entries", LargeBinary, nullable=False),
+)
+
+# See `key_levels.py`.
+key_blocks = Table(
+    "key_blocks",
+    metadata,
+    Column("first", Number, primary_key=True, autoincrement=False),
+    Column("entries", LargeBinary, nullable=False),
 )
 
 vectors = Table(

@@ -4,26 +4,18 @@ from typing import Any
 
 from sqlalchemy import Delete, Insert, Select, Table, Update, bindparam, func, null, or_, select
 
-from mwe_sql.database import Flavour
+from mwe_sql.database import Flavour, whole_row
 from mwe_sql.filters import Shape, entry_conditions, fact_conditions, values
 from mwe_sql.rows import FACT_COLUMNS
 from mwe_sql.schema import facts, journal, records
-
-
-def _whole_row(table: Table) -> dict[str, Any]:
-    return {column.name: bindparam(column.name, None) for column in table.c}
 
 
 def _limited(statement: Select[Any], shape: Shape) -> Select[Any]:
     return statement.limit(bindparam("limit", None)) if "limit" in shape else statement
 
 
-def insert(flavour: Flavour, table: Table) -> Insert:
-    return table.insert().values(_whole_row(table)).inline()
-
-
 def insert_new(flavour: Flavour, table: Table) -> Insert:
-    return flavour.insert_new(table).values(_whole_row(table)).inline()
+    return flavour.insert_new(table).values(whole_row(table)).inline()
 
 
 def clear(flavour: Flavour, table: Table) -> Delete:
@@ -53,7 +45,7 @@ def facts_by_seq(flavour: Flavour, shape: Shape) -> Select[Any]:
 
 def update_fact(flavour: Flavour) -> Update:
     """Takes a row with its `seq` moved to the end."""
-    row = _whole_row(facts)
+    row = whole_row(facts)
     return facts.update().where(facts.c.seq == row.pop("seq")).values(row)
 
 

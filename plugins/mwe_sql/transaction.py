@@ -1,9 +1,8 @@
 """The store seam's `Transaction`, on any `Link`."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, partial
-from types import ModuleType
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 import orjson
 from sqlalchemy import Table
@@ -16,11 +15,31 @@ from mwe_sql.database import Builder, Link
 from mwe_sql.filters import Shape, parameters_of
 from mwe_sql.vector_index import VectorIndex
 
+if TYPE_CHECKING:
+    from mwe_sql.buckets import Buckets
+
+
+class Indexes:
+    """One for each store, since each keeps a copy in memory between transactions."""
+
+    def __init__(self, vectors: VectorIndex) -> None:
+        self.vectors = vectors
+
+    @cached_property
+    def buckets(self) -> "Buckets":
+        from mwe_sql.buckets import Buckets  # It needs NumPy, which a search should not wait for.
+
+        return Buckets()
+
+    def release(self) -> None:
+        self.vectors.release()
+        vars(self).pop("buckets", None)
+
 
 class SqlTransaction:
-    def __init__(self, link: Link, vector_index: VectorIndex) -> None:
+    def __init__(self, link: Link, indexes: Indexes) -> None:
         self._link = link
-        self._vector_index = vector_index
+        self._indexes = indexes
         self._pack = link.flavour.pack
         self._seqs: dict[str, int] = {}
         self._last_seqs: dict[Table, int] = {}  # Each is a round trip to a server.
@@ -41,7 +60,7 @@ class SqlTransaction:
     def add_facts(self, facts: Sequence[Fact]) -> None:
         seqs = self._new_seqs(schema.facts, len(facts))
         self._seqs.update(zip([fact.id for fact in facts], seqs, strict=True))
-        self._link.run_each(statements.insert, schema.facts, rows=map(rows.fact_row, facts, seqs))
+        self._link.insert(schema.facts, list(map(rows.fact_row, facts, seqs)))
         self._link.flavour.facts_added(self._link, seqs)
         self._add_audiences(facts)
 
@@ -50,7 +69,7 @@ class SqlTransaction:
         changed = [(*row[1:], row[0]) for row in map(rows.fact_row, facts, seqs)]
         update = partial(self._link.run_each, statements.update_fact, rows=changed)
         self._link.flavour.update_facts(self._link, seqs, update)
-        self._vector_index.facts_changed(self._link, seqs)
+        self._indexes.vectors.facts_changed(self._link, seqs)
         self._add_audiences(facts)
 
     def search(self, terms: Sequence[str], query: FactQuery, limit: int) -> list[Hit]:
@@ -60,10 +79,12 @@ class SqlTransaction:
 
     def add_keys(self, ids: Sequence[str], keys: Keys) -> None:
         if ids:
-            _buckets().add(self._link, self._seqs_of(ids), keys)
+            self._indexes.buckets.add(self._link, self._seqs_of(ids), keys)
 
     def buckets(self, keys: Keys, query: FactQuery, depth: int | None) -> Mapping[int, list[Fact]]:
-        found: dict[int, list[int]] = _buckets().find(self._link, keys, depth)
+        found = self._indexes.buckets.find(
+            self._link, keys, depth or 0, self._last_seq(schema.facts)
+        )
         if not found:
             return {}
         facts = self._by_seq(set().union(*found.values()), query)
@@ -71,27 +92,27 @@ class SqlTransaction:
 
     def put_vectors(self, ids: Sequence[str], vectors: Vectors) -> None:
         if ids:
-            self._vector_index.put(self._link, self._seqs_of(ids), vectors)
+            self._indexes.vectors.put(self._link, self._seqs_of(ids), vectors)
 
     def vectors(self, ids: Sequence[str]) -> Vectors:
-        return self._vector_index.of(self._link, ids)
+        return self._indexes.vectors.of(self._link, ids)
 
     def nearest(self, vectors: Vectors, query: FactQuery, limit: int) -> list[list[Hit]]:
         if limit < 1:
             return [[] for _ in vectors]
         queries = vectors.astype("float32", copy=False)  # Or NumPy would widen the whole matrix.
-        return self._hits(self._vector_index.nearest(self._link, queries, query, limit))
+        return self._hits(self._indexes.vectors.nearest(self._link, queries, query, limit))
 
     def clear_index(self) -> None:
-        _buckets().clear(self._link)
-        self._vector_index.clear(self._link)
+        self._indexes.buckets.clear(self._link)
+        self._indexes.vectors.clear(self._link)
 
     def add_entries(self, entries: Sequence[Entry]) -> None:
         named = {fact_id for entry in entries for fact_id in (entry.fact_id, entry.other_id)}
         self._seqs_of([fact_id for fact_id in named if fact_id])
         numbered = zip(self._new_seqs(schema.journal, len(entries)), entries, strict=True)
         added = [rows.entry_row(entry, seq, self._seqs) for seq, entry in numbered]
-        self._link.run_each(statements.insert, schema.journal, rows=added)
+        self._link.insert(schema.journal, added)
 
     def journal(self, query: JournalQuery) -> list[Entry]:
         newest_first = self._select(statements.select_entries, query)
@@ -99,8 +120,8 @@ class SqlTransaction:
 
     def erase(self, ids: Collection[str]) -> None:
         seqs = self._seqs_of(ids)
-        _buckets().remove(self._link, seqs)
-        self._vector_index.remove(self._link, seqs)
+        self._indexes.buckets.remove(self._link, seqs)
+        self._indexes.vectors.remove(self._link, seqs)
         for build in (statements.erase_reasons, statements.erase_befores):
             self._link.run(build, seqs=self._pack(seqs))
 
@@ -115,8 +136,7 @@ class SqlTransaction:
     def put_record(self, space: str, key: str, value: Any | None) -> None:
         self._link.run(statements.delete_record, space=space, key=key)
         if value is not None:
-            text = orjson.dumps(value).decode()
-            self._link.run(statements.insert, schema.records, space=space, key=key, value=text)
+            self._link.insert(schema.records, [(space, key, orjson.dumps(value).decode())])
 
     def _select(
         self, build: Builder, query: FactQuery | JournalQuery, *shape: Shape, **more: Any
@@ -160,10 +180,3 @@ class SqlTransaction:
             for principal in {owner, sender, *allow}
         ]
         self._link.run_each(statements.insert_new, schema.audiences, rows=members)
-
-
-@cache
-def _buckets() -> ModuleType:
-    from mwe_sql import buckets  # It needs NumPy, which a search should not wait for.
-
-    return buckets

@@ -31,7 +31,7 @@ class Line(NamedTuple):
 def put(link: Link, seqs: Sequence[int], rows: Vectors) -> None:
     remove(link, seqs)
     added = [(seq, row.tobytes()) for seq, row in zip(seqs, rows.astype(STORED), strict=True)]
-    link.run_each(statements.insert, vectors, rows=added)
+    link.insert(vectors, added)
 
 
 def remove(link: Link, seqs: Sequence[int]) -> None:
@@ -69,7 +69,7 @@ def require_dimensions(stored: int, given: int) -> None:
 
 def log(link: Link, last_line: int, seqs: Sequence[int]) -> None:
     seq, touched = last_line + 1, orjson.dumps(seqs).decode()
-    link.run(statements.insert, vector_log, seq=seq, token=randbits(63), facts=touched)
+    link.insert(vector_log, [(seq, randbits(63), touched)])
     if seq % _KEPT_LINES == 0:
         link.run(_trim_log, seq=seq - _KEPT_LINES)
 

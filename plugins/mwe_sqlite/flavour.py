@@ -38,7 +38,6 @@ _occurrences = table("occurrences", column("term"), column("doc"))
 
 class SqliteFlavour(Flavour):
     dialect = sqlite.dialect(paramstyle="qmark")
-    gathers_keys = True
 
     def listed(self, parameter: str, kind: type[int] | type[str]) -> FromClause:
         return func.json_each(bindparam(parameter, None)).table_valued("value")

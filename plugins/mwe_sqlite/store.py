@@ -2,22 +2,22 @@
 
 import os
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.pool import QueuePool
 
 from mwe_core import StoreError
 from mwe_sql.database import Link, NoDatabase
 from mwe_sql.schema import REVISION
-from mwe_sql.transaction import SqlTransaction
+from mwe_sql.transaction import Indexes, SqlTransaction
 from mwe_sql.vector_index import VectorIndex
 from mwe_sqlite.flavour import SqliteFlavour
 
+_KEPT = 4
 _WAIT_SECONDS = 120
 _SETTINGS = """
     PRAGMA synchronous = FULL;
@@ -31,17 +31,16 @@ class SqliteStore:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._flavour = SqliteFlavour()
-        self._vectors = VectorIndex()
-        self._pool = QueuePool(
-            self._connect, pool_size=4, max_overflow=-1, use_lifo=True, reset_on_return=None
-        )
+        self._indexes = Indexes(VectorIndex())
+        # SQLAlchemy's pool would be a twentieth of a capture.
+        self._idle: deque[sqlite3.Connection] = deque()
         self._exists = False
 
     def reading(self) -> AbstractContextManager[SqlTransaction]:
         self._exists = self._exists or os.path.lexists(self._path)
         if self._exists:
             return self._transaction("BEGIN")
-        return nullcontext(SqlTransaction(NoDatabase(self._flavour), self._vectors))
+        return nullcontext(SqlTransaction(NoDatabase(self._flavour), self._indexes))
 
     def writing(self) -> AbstractContextManager[SqlTransaction]:
         # The lock is taken at once: a reader cannot become a writer after another has written.
@@ -65,7 +64,7 @@ class SqliteStore:
             lock.release()
 
     def scrub(self) -> list[str]:
-        self._vectors.release()
+        self._indexes.release()
         with self._connection() as connection:
             # FTS5 keeps deleted words, and free pages and the log keep old rows.
             with connection:
@@ -94,25 +93,35 @@ class SqliteStore:
             connection.backup(copy)
 
     def close(self) -> None:
-        self._vectors.release()
-        self._pool.dispose()
+        self._indexes.release()
+        while self._idle:
+            self._idle.pop().close()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[SqlTransaction]:
         with self._connection() as connection, connection:
             connection.execute(begin)
-            yield SqlTransaction(Link(self._flavour, connection), self._vectors)
+            yield SqlTransaction(Link(self._flavour, connection), self._indexes)
 
     @contextmanager
-    def _connection(self) -> Iterator[Any]:
+    def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(self._pool.connect()) as pooled:
-                yield pooled.dbapi_connection
+            connection = self._idle.pop()
+        except IndexError:
+            connection = None
+        try:
+            connection = connection or self._connect()
+            yield connection
         except (sqlite3.Error, DBAPIError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             raise self._failure(cause) from error
+        finally:
+            if connection and not connection.in_transaction and len(self._idle) < _KEPT:
+                self._idle.append(connection)
+            elif connection:
+                connection.close()
 
-    def _connect(self) -> Any:
+    def _connect(self) -> sqlite3.Connection:
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._path.exists():

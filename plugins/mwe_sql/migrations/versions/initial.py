@@ -43,8 +43,13 @@ def upgrade() -> None:
         sa.Column("audience", sa.BigInteger, primary_key=True),
         sqlite_with_rowid=False,
     )
-    op.create_table("buckets", row_key("entry"))
-    op.create_table("recent_buckets", row_key("entry"))
+    op.create_table(
+        "recent_keys",
+        row_key("seq"),
+        *required(sa.BigInteger, "token"),
+        *required(sa.LargeBinary, "entries"),
+    )
+    op.create_table("key_blocks", row_key("first"), *required(sa.LargeBinary, "entries"))
     op.create_table("vectors", row_key("fact"), *required(sa.LargeBinary, "vector"))
     op.create_table(
         "vector_log", row_key("seq"), *required(sa.BigInteger, "token"), *required(sa.Text, "facts")
@@ -85,6 +90,8 @@ def upgrade() -> None:
             "facts": ("text", "terms", "topics"),
             "journal": ("reason", "before"),
             "records": ("value",),
+            "key_blocks": ("entries",),
+            "recent_keys": ("entries",),
             "vectors": ("vector",),
         }.items():
             for name in names:
