@@ -19,7 +19,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from common import table
+from common import postgres, table
 from fault_ledger import Call, Ledger
 from fault_victims import OPERATIONS, Planner, Victim, perform
 from mwe_core import Memory
@@ -214,9 +214,6 @@ def wage(
 
 
 def main() -> int:
-    sys.path.append(str(Path(__file__).parents[1] / "tests"))
-    import postgres_server
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000, help="of which 14%% are on Postgres")
     parser.add_argument("--rounds", type=int, default=70, help="of a full disk or read-only pages")
@@ -225,13 +222,10 @@ def main() -> int:
     options = parser.parse_args()
     for name in [name for name in os.environ if name.startswith(("MWE_", "PG"))]:
         del os.environ[name]
-    programs = postgres_server.find_programs()
-    if programs is None:
-        parser.error("Postgres is not installed. Put initdb on PATH, or set TEST_POSTGRES_BIN.")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mwe-faults-")))
         disk = stack.enter_context(small_disk(folder / "disk"))
-        server = stack.enter_context(postgres_server.running(programs, durable=True))
+        server = stack.enter_context(postgres())
         full = f"Full disk ({'tmpfs' if disk else 'RLIMIT_FSIZE'})"
         on_postgres = options.kills * 14 // 100
 

@@ -12,25 +12,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
-from common import table
+from common import postgres, table
 from mwe_core import Memory
 
 WRITERS = 4
-
-
-def throwaway_server() -> AbstractContextManager[Any]:
-    sys.path.append(str(Path(__file__).parents[1] / "tests"))
-    import postgres_server
-
-    programs = postgres_server.find_programs()
-    if programs is None:
-        sys.exit("Postgres is not installed. Put initdb on PATH, or set TEST_POSTGRES_BIN.")
-    return postgres_server.running(programs, durable=True)
 
 
 def texts_of(writer: int, count: int) -> list[str]:
@@ -76,7 +65,7 @@ def run(url: str, writers: int, count: int) -> list[object]:
 
 def main(count: str = "250") -> None:
     rows = []
-    with throwaway_server() as server:
+    with postgres() as server:
         for writers in (1, WRITERS):
             with server.database() as url:
                 rows.append(run(url, writers, int(count)))

@@ -20,15 +20,8 @@ from common import corpus, table
 from mwe_core import Memory
 from mwe_secrets.prefilter import may_hold_credential
 from mwe_secrets.rules import kinds_in
+from scale_drivers import ONE_TOOL
 
-ONE_TOOL = """
-from mcp.server import MCPServer
-server = MCPServer("echo", log_level="WARNING")
-@server.tool()
-def echo(text: str) -> str:
-    return text
-server.run()
-"""
 CLIENTS = 32
 
 
