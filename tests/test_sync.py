@@ -187,10 +187,10 @@ memory.sync(sys.argv[1], wiki="team")
 
 
 def test_importing_a_folder(ana, mwe, notes):
-    write_note(notes, "a.md", KILN, created="2020-01-02", tags="[kiln]", verified="2021-01-01")
-    write_note(notes, "b.md", KILN + ".")
-    write_note(notes, "decisions/c.md", "One", status="superseded", superseded_by="d")
-    write_note(notes, "decisions/d.md", "Two", status="superseded", superseded_by="c")
+    write_note(notes, "memory/a.md", KILN, created="2020-01-02", tags="[kiln]")
+    write_note(notes, "memory/b.md", KILN + ".")
+    write_note(notes, "people/c.md", "One", status="superseded", superseded_by="d")
+    write_note(notes, "people/d.md", "Two", status="superseded", superseded_by="c")
     write_note(notes, "e.md", "Has {{braces}}")
     before = snapshot(notes)
     run = mwe("import", notes, "--json")
@@ -198,7 +198,7 @@ def test_importing_a_folder(ana, mwe, notes):
     assert ("e.md" in run.err, snapshot(notes)) == (True, before)
     kiln, one, two = ana.list(all=True)
     assert (kiln.external_id, kiln.topics, kiln.created.year) == ("a", ("kiln",), 2020)
-    assert (one.kind, one.status, two.superseded_by) == ("decision", "active", one.id)
+    assert (one.kind, one.status, two.superseded_by) == ("person", "active", one.id)
     assert ana.import_file(notes).captured == 0
     assert_pages_agree(ana)
 

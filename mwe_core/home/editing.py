@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections.abc import Collection, Mapping
 
 from mwe_core.home import markers
-from mwe_core.home.rendered import Placement, digest, link, without
+from mwe_core.home.rendered import Amendment, Placement, digest, link, without
 
 _SEAL = b"{{}}"
+_FEW_FACTS = 100  # For more, one parse is quicker than a search for each.
 
 
 def append(page: bytes, texts: Mapping[str, str]) -> tuple[bytes, dict[str, Placement]]:
@@ -25,6 +26,39 @@ def append(page: bytes, texts: Mapping[str, str]) -> tuple[bytes, dict[str, Plac
         pieces += (region, line_end)
         at += len(region) + len(line_end)
     return b"".join(pieces), placements
+
+
+def splice(
+    page: bytes, wanted: Mapping[str, str | None], expendable: Mapping[str, Collection[str]]
+) -> tuple[bytes, list[Amendment], dict[str, Placement]] | None:
+    """The usual write, which parses only the regions that it changes and needs no record.
+
+    Returns the page, its amendments and the new placements. If someone has been at one of those
+    regions, it returns None, and the case is one for `rewrite`.
+    """
+    if page and len(wanted) > _FEW_FACTS:
+        return None
+    amendments, absent = [], {}
+    for fact_id, text in wanted.items():
+        opening = markers.opening(fact_id)
+        start = page.find(opening)
+        if start < 0 and text is not None:
+            absent[fact_id] = text
+            continue
+        region = markers.region_at(page, start) if start >= 0 else None
+        if not region or _was_edited(region, None, expendable) or page.find(opening, start + 1) > 0:
+            return None
+        if text is None:
+            new, end = b"", markers.line_span(page, region)[1]
+            if end == region.end or markers.ends_open(page, start):
+                return None
+        else:
+            new, end = markers.region_bytes(fact_id, text, markers.line_end_of(page)), region.end
+        growth = len(new) - (end - start)
+        amendments.append(Amendment(fact_id, start, growth, digest(text.encode()) if text else ""))
+        page = b"".join((memoryview(page)[:start], new, memoryview(page)[end:]))
+    page, placements = append(page, absent)
+    return page, amendments, placements
 
 
 def rewrite(

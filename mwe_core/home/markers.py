@@ -28,6 +28,15 @@ def regions(page: bytes) -> list[Region]:
     ]
 
 
+def region_at(page: bytes, start: int) -> Region | None:
+    match = _REGION.match(page, start)
+    return Region(match[1].decode(), start, match.end(), match[2]) if match else None
+
+
+def opening(fact_id: str) -> bytes:
+    return b"{{f=%b}}" % fact_id.encode()
+
+
 def split(page: bytes) -> Iterator[tuple[int, bytes, Region | None]]:
     """Each stretch of prose, with its offset and the region after it. The last has none."""
     at = 0
@@ -43,8 +52,14 @@ def last_id(page: bytes) -> str:
     return match[1].decode() if match else ""
 
 
+def ends_open(page: bytes, at: int) -> bool:
+    """Whether the last opening marker before an offset belongs to no region."""
+    start = page.rfind(b"{{f=", 0, at)
+    return start >= 0 and not _REGION.match(page, start)
+
+
 def region_bytes(fact_id: str, text: str, line_end: bytes) -> bytes:
-    return b"{{f=%b}}%b%b" % (fact_id.encode(), text.encode().replace(b"\n", line_end), _CLOSE)
+    return opening(fact_id) + text.encode().replace(b"\n", line_end) + _CLOSE
 
 
 def has_marker(prose: bytes) -> bool:

@@ -2,11 +2,13 @@
 
 It describes one page tree, so it lives beside the tree and not in a store that homes may share.
 It is written after the page and never synced: a fact that it misses is a pending render.
+A write only adds lines, for the regions that it added, changed or cut.
 """
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+import sys
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +16,8 @@ from zlib import crc32
 
 from mwe_core.home import files, markers
 
-_LINE = re.compile(r"([0-9a-f-]{36}) (\d+) (\d+) ([0-9a-f]{8}) ([0-9a-f-]*)\n")
+_LINE = re.compile(r"(~?)([0-9a-f-]{36}) (\d+) (-?\d+) ([0-9a-f]{8}|) ([0-9a-f-]*)\n")
+_MOST_AMENDMENTS = 64  # Each slows a read a little, so they are then worked in.
 
 
 class Placement(NamedTuple):
@@ -23,6 +26,16 @@ class Placement(NamedTuple):
     digest: str
     after: str
     """The `link` of the region that stood last on the page when this one was added."""
+
+
+class Amendment(NamedTuple):
+    """A change to one region, which shifts those after it."""
+
+    fact_id: str
+    start: int
+    growth: int
+    digest: str
+    """Empty if it was cut."""
 
 
 def link(fact_id: str) -> str:
@@ -57,6 +70,15 @@ def without(recorded: Mapping[str, Placement], ids: Collection[str]) -> dict[str
     return kept
 
 
+def chained(recorded: Mapping[str, Placement]) -> dict[str, Placement]:
+    """For regions that are seen on their page together: each vouches for those before it."""
+    links = zip(recorded.items(), ["", *map(link, recorded)], strict=False)
+    return {
+        fact_id: one if one.after == after else one._replace(after=after)
+        for (fact_id, one), after in links
+    }
+
+
 def digest(text: bytes) -> str:
     return f"{crc32(markers.with_line_feeds(text)):08x}"
 
@@ -67,24 +89,23 @@ class RenderRecord:
 
     def read(self, wiki: str, page: str) -> dict[str, Placement]:
         """By fact id, in the order of rendering."""
-        try:
-            with open(self._path(wiki, page), encoding="latin-1") as file:
-                lines = _LINE.findall(file.read())
-        except OSError:
-            return {}
-        # A fact that was rendered again counts from the second time.
-        newest: dict[str, Placement] = {}
-        for fact_id, start, end, text, after in lines:
-            newest.pop(fact_id, None)
-            newest[fact_id] = Placement(int(start), int(end), text, after)
-        return newest
+        return _replayed(self._text(wiki, page))
 
     def pages(self, wiki: str) -> list[str]:
         root = Path(self._root, wiki)
         return [path.relative_to(root).as_posix()[:-8] for path in root.rglob("*.md.offsets")]
 
-    def add(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:
-        files.append(self._path(wiki, page), _lines(placements))
+    def add(
+        self,
+        wiki: str,
+        page: str,
+        placements: Mapping[str, Placement],
+        amendments: Sequence[Amendment] = (),
+    ) -> None:
+        amended = "".join("~{} {} {} {} \n".format(*one) for one in amendments)
+        files.append(self._path(wiki, page), amended.encode() + _lines(placements))
+        if amendments and (text := self._text(wiki, page)).count("~") >= _MOST_AMENDMENTS:
+            self.replace(wiki, page, _replayed(text))
 
     def replace(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:
         """A kill leaves the old record or the new one, and a failure leaves none."""
@@ -101,9 +122,46 @@ class RenderRecord:
             _remove(path)
             raise
 
+    def _text(self, wiki: str, page: str) -> str:
+        try:
+            return files.read(self._path(wiki, page), sys.maxsize).decode("latin-1")
+        except OSError:
+            return ""
+
     def _path(self, wiki: str, page: str) -> str:
         # Without ".md", which editors would list as a page.
         return f"{self._root}{os.sep}{wiki}{os.sep}{page}.offsets"
+
+
+def _replayed(text: str) -> dict[str, Placement]:
+    # Starts are kept apart from the rest, so that shifting them all is one comprehension.
+    starts: list[int] = []
+    regions: dict[str, tuple[int, int, str, str]] = {}
+    cut: set[str] = set()
+    for is_amendment, fact_id, start, number, hashed, after in _LINE.findall(text):
+        if is_amendment:
+            at, growth = int(start), int(number)
+            starts = [one + growth if one > at else one for one in starts]
+            if fact_id in regions and hashed:
+                place, size, _, after = regions[fact_id]
+                regions[fact_id] = place, size + growth, hashed, after
+            elif fact_id in regions:
+                cut.add(fact_id)
+            continue
+        # A fact that was rendered again counts from the second time.
+        if (first := regions.pop(fact_id, None)) and fact_id in cut:
+            cut.remove(fact_id)
+            regions = {  # Or those that followed its first stay would vouch for its second.
+                id_: (*one[:3], first[3]) if one[3] == link(fact_id) else one
+                for id_, one in regions.items()
+            }
+        regions[fact_id] = len(starts), int(number) - int(start), hashed, after
+        starts.append(int(start))
+    recorded = {
+        fact_id: Placement(starts[place], starts[place] + size, hashed, after)
+        for fact_id, (place, size, hashed, after) in regions.items()
+    }
+    return without(recorded, cut) if cut else recorded
 
 
 def _lines(placements: Mapping[str, Placement]) -> bytes:

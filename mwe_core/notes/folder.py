@@ -3,12 +3,13 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from mwe_core.home import files
+from mwe_core.home.files import Stamp
 from mwe_core.model import limits
 from mwe_core.model.errors import InvalidInput, WikiError
 from mwe_core.model.results import Problem
@@ -24,12 +25,17 @@ class NoteFolder:
         if not os.fspath(root) or not (self.root.is_dir() or (create and not self.root.exists())):
             raise InvalidInput(f"{os.fspath(root)!r} is not a folder. Name a folder of notes.")
 
-    def read(self) -> tuple[list[Note], list[Problem]]:
-        """The notes in the order of their paths, each with an id of its own, and the rest."""
+    def read(
+        self, paths: Iterable[str] | None = None, known: Mapping[str, str] | None = None
+    ) -> tuple[list[Note], list[Problem]]:
+        """The notes in the order of their paths, each with an id of its own, and the rest.
+
+        `known` holds the ids that files had before, by path. They keep them against newcomers.
+        """
         notes, problems = [], []
         root, root_name = f"{self.root}{os.sep}", self.root.name
         with self._explained():
-            paths = sorted(_walk(root, ""))
+            paths = sorted((path for path, _ in _walk(root, "")) if paths is None else paths)
         for path in paths:
             try:
                 path.encode()
@@ -40,7 +46,13 @@ class NoteFolder:
                 problems.append(Problem(path, f"it cannot be read: {error.strerror}"))
             except UnicodeEncodeError:
                 problems.append(Problem(ascii(path), "its name is not UTF-8"))
-        return _with_unique_ids(notes, problems), problems
+        return _with_unique_ids(notes, problems, known or {}), problems
+
+    def stamps(self) -> dict[str, Stamp]:
+        with self._explained():
+            return {
+                path: files.stamp(entry.path) for path, entry in _walk(f"{self.root}{os.sep}", "")
+            }
 
     def source(self, path: str) -> str | None:
         try:
@@ -95,7 +107,7 @@ class NoteFolder:
             raise WikiError(f"Cannot use the folder {self.root}: {error}.") from error
 
 
-def _walk(root: str, inside: str) -> Iterator[str]:
+def _walk(root: str, inside: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
     if not os.path.isdir(root + inside):
         return
     with os.scandir(root + inside) as entries:
@@ -111,16 +123,24 @@ def _walk(root: str, inside: str) -> Iterator[str]:
                 and name != "INDEX.md"
                 and entry.is_file(follow_symlinks=False)
             ):
-                yield inside + name
+                yield inside + name, entry
 
 
-def _with_unique_ids(notes: list[Note], problems: list[Problem]) -> list[Note]:
-    given = {note.id for note in notes if note.fields.get("id")}
-    stems = Counter(note.id for note in notes if not note.fields.get("id"))
-    unique: dict[str, Note] = {}
+def _with_unique_ids(
+    notes: list[Note], problems: list[Problem], known: Mapping[str, str]
+) -> list[Note]:
+    stated = {note.path: note.id for note in notes if note.fields.get("id")}
+    holders = {id_: path for path, id_ in known.items() if stated.get(path, id_) == id_}
+    taken = {*stated.values(), *holders}
+    stems = Counter(note.id for note in notes if note.path not in stated)
+    unique = []
     for note in notes:
-        if not note.fields.get("id") and (stems[note.id] > 1 or note.id in given):
+        if note.path not in stated and note.path in known:
+            note = note._replace(id=known[note.path])
+        elif note.path not in stated and (stems[note.id] > 1 or note.id in taken):
             note = note._replace(id=note.path[:-3])  # Files in two folders may share a name.
-        if (first := unique.setdefault(note.id, note)) is not note:
-            problems.append(Problem(note.path, f"it has the same id as {first.path}"))
-    return list(unique.values())
+        if (first := holders.setdefault(note.id, note.path)) == note.path:
+            unique.append(note)
+        else:
+            problems.append(Problem(note.path, f"it has the same id as {first}"))
+    return unique

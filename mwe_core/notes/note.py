@@ -36,6 +36,7 @@ class Note(NamedTuple):
     project: str | None
     fields: Mapping[str, Value]
     source: str
+    name_as_title: str | None = None
 
     @property
     def standing(self) -> Standing:
@@ -52,6 +53,15 @@ class Note(NamedTuple):
 
     def time(self, name: str) -> datetime | None:
         return _time(self.fields, name)
+
+    def for_a_wiki(self, kind: str | None) -> "Note":
+        """With this kind if it has none. Such a note is someone's own, as in an Obsidian vault,
+        where the file's name is the title unless it gives another."""
+        has_title = self.fields.get("title") or self.fields.get("id") or self.text.startswith("# ")
+        if self.kind or has_title or not self.text:
+            return self._replace(kind=self.kind or kind)
+        name = self.path.rpartition("/")[2][:-3].strip()
+        return self._replace(kind=kind, text=_joined(name, self.text), name_as_title=name)
 
 
 def in_force(kind: str | None) -> str:

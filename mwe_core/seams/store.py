@@ -70,11 +70,15 @@ class JournalQuery:
     about: Collection[str] | None = None
     """`fact_id` or `other_id` is one of these."""
     actions: Collection[str] | None = None
+    since: int | None = None
+    """Added after `revision()` gave this."""
+    until: int | None = None
+    """There already when `revision()` gave this."""
     limit: int | None = None
     """Only this many, the newest."""
 
     def matches(self, entry: Entry, facts: Mapping[str, Fact]) -> bool:
-        """Whether an entry meets every condition but `limit`, given the facts by id."""
+        """Whether an entry meets every condition but those about order, given the facts by id."""
         named = [fact_id for fact_id in (entry.fact_id, entry.other_id) if fact_id]
         readable = FactQuery(readers=self.readers).matches
         return (

@@ -105,3 +105,7 @@ def entry_conditions(
         yield column.seq.in_(union_all(*naming))
     if "actions" in shape:
         yield column.action.in_(values(flavour, "actions"))
+    if "since" in shape:
+        yield column.seq > bindparam("since", None)
+    if "until" in shape:
+        yield column.seq <= bindparam("until", None)

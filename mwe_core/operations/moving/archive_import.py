@@ -56,7 +56,7 @@ def import_archive(
         household = Household(engine, transaction, user)
     with engine.sole_pass() as ours:
         if ours:
-            Compilation(engine, user, household).run()
+            Compilation(engine, user, household).run(thorough=True)
     return Imported(captured=len(new), skipped=len(archive.facts) - len(new))
 
 

@@ -15,9 +15,9 @@ from mwe_core.operations.actor import NAMES, Actor
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.history import entry_as_shown
 from mwe_core.operations.pages import unmarked_texts
+from mwe_core.operations.upkeep.batches import all_entries, fact_batches
 from mwe_core.seams import FactQuery, JournalQuery
 
-_FACTS_AT_ONCE = 10_000
 _WITHOUT_A_PAGE = "shared-with-you.md"
 
 
@@ -33,7 +33,7 @@ class Export:
             for name, account in sorted(self._transaction.records(NAMES).items())
             if everything or actor.has_access(name)
         }
-        self._on_page: dict[tuple[str, str], dict[str, Fact]] = {}
+        self._places: set[tuple[str, str | None]] = set()
         self.count = 0
 
     def write_archive(self, stream: IO[bytes]) -> None:
@@ -60,7 +60,7 @@ class Export:
         query = JournalQuery(
             readers=self._readers, wikis=None if self._everything else self._accounts
         )
-        for entry in self._transaction.journal(query):
+        for entry in all_entries(self._transaction, query):
             if self._everything:
                 yield {"entry": asdict(entry, recurse=False)}
             elif entry.action != "similar":
@@ -79,23 +79,20 @@ class Export:
         yield {"end": True}
 
     def _facts(self) -> Iterator[Fact]:
-        after = None
-        while facts := self._transaction.facts(
-            FactQuery(readers=self._readers, after=after, limit=_FACTS_AT_ONCE)
-        ):
-            after = facts[-1].id
+        for facts in fact_batches(self._transaction, FactQuery(readers=self._readers)):
             for fact in facts if self._everything else self._actor.shown(facts):
                 if fact.status == "active":
-                    place = fact.wiki, fact.page or _WITHOUT_A_PAGE
-                    self._on_page.setdefault(place, {})[fact.id] = fact
+                    self._places.add((fact.wiki, fact.page))
                 yield fact
 
     def _pages(self, region: Callable[[Fact], str]) -> Iterator[tuple[str, str, bytes]]:
         """Each page with the facts that belong on it, whether or not this home rendered them."""
         tree = self._engine.tree
         on_disk = {(wiki, page) for wiki in self._accounts for page in tree.files(wiki, meta=True)}
-        for wiki, page in sorted(on_disk | self._on_page.keys()):
-            facts = self._on_page.get((wiki, page), {})
+        for wiki, name in sorted(on_disk | self._places, key=lambda one: (one[0], one[1] or "")):
+            here = FactQuery(readers=self._readers, wiki=wiki, page=name, statuses=["active"])
+            facts = {fact.id: fact for fact in self._transaction.facts(here)}
+            page = name or _WITHOUT_A_PAGE
             data = Path(tree.folder(wiki), page).read_bytes() if (wiki, page) in on_disk else b""
             marked = {one.fact_id for one in markers.regions(data)}
             if not (self._everything and region is _as_region):  # That one keeps every byte.

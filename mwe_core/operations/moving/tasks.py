@@ -54,7 +54,7 @@ def backup(engine: Engine, user: str, target: Target) -> Exported:
             _write_archive(snapshot, draft / "archive.jsonl")
             return Exported(os.fspath(target), "archive", snapshot.count)
         copy_store(draft / "mwe.db")
-        for part in ("wikis", ".mwe/rendered"):
+        for part in ("wikis", ".mwe/rendered", ".mwe/syncs"):
             if (engine.home / part).exists():
                 shutil.copytree(engine.home / part, draft / part, ignore_dangling_symlinks=True)
         if (engine.home / "mwe.toml").exists():

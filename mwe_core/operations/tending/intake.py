@@ -1,6 +1,6 @@
 """Notes coming into a wiki. A note never chooses its owner, its readers or its page."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from attrs import evolve
 
@@ -12,13 +12,30 @@ from mwe_core.model.results import Problem
 from mwe_core.notes.note import Note
 from mwe_core.operations import index_record
 from mwe_core.operations.actor import Actor
-from mwe_core.operations.change import Change
+from mwe_core.operations.change import PAGE_WRITE_FAILED, Change
 from mwe_core.operations.drafting import Drafter, placed
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.indexing import Indexed, index
+from mwe_core.operations.lookup import KEPT
 from mwe_core.operations.tending.versions import Version
+from mwe_core.seams import FactQuery
 
 _NOT_IN_FORCE = ("rejected", "deprecated", "obsolete")
+
+
+def facts_by_key(
+    actor: Actor, wiki: str, ids: Collection[str] | None = None, holders: Mapping[str, str] = {}
+) -> dict[str, Fact]:
+    """By the id of their notes: the stable one, unless an older fact or one of `holders` has it.
+
+    Hidden ones too, or a note would bring back as new a fact that has been made private.
+    """
+    facts: dict[str, Fact] = {}
+    for fact in actor.transaction.facts(FactQuery(readers=None, ids=ids, wiki=wiki, statuses=KEPT)):
+        if fact.decay_reason != PAGE_WRITE_FAILED:
+            holder = holders.get(fact.stable_id) or facts.get(fact.stable_id, fact).id
+            facts[fact.stable_id if holder == fact.id else fact.id] = fact
+    return facts
 
 
 def unfit(note: Note) -> str | None:
@@ -27,7 +44,7 @@ def unfit(note: Note) -> str | None:
         return f"of kind {note.kind}" if note.kind else "of no kind (say which with --kind)"
     if note.status == "forgotten" or not note.text:
         return "with no text"
-    return note.status if note.status in _NOT_IN_FORCE else None
+    return f"marked {note.status}" if note.status in _NOT_IN_FORCE else None
 
 
 def claim_of(note: Note, defaults: Claim) -> Claim:
@@ -53,7 +70,7 @@ class Intake:
     """Gathers changes, prepares them with no lock held, and then makes them in one write."""
 
     def __init__(self, engine: Engine, actor: Actor, known: Mapping[str, Fact]) -> None:
-        """`known` holds the wiki's facts by their stable id."""
+        """`known` holds the wiki's facts by the ids of their notes."""
         self._engine, self._actor = engine, actor
         self._drafter = Drafter(engine, actor)
         self._build = index_record.read(actor.transaction)
@@ -92,6 +109,10 @@ class Intake:
             return False
         self._revised.append((fact, version))
         return True
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._new or self._revised)
 
     def prepare(self) -> None:
         if texts := self._to_index():

@@ -9,17 +9,17 @@ from mwe_core.notes.note import FOLDERS, Note, in_force, with_text
 from mwe_core.operations.tending.versions import Version, of_note
 
 
-def default_path(fact: Fact) -> str:
+def default_path(key: str, fact: Fact) -> str:
     """An id that came from a note names the file only if it can be nothing but a name."""
-    is_plain = fact.stable_id.replace("-", "").isalnum() and fact.stable_id.isascii()
-    return f"{FOLDERS[fact.kind]}/{fact.stable_id if is_plain else fact.id}.md"
+    is_plain = key.replace("-", "").isalnum() and key.isascii()
+    return f"{FOLDERS[fact.kind]}/{key if is_plain else fact.id}.md"
 
 
-def new_note(fact: Fact, version: Version) -> str:
+def new_note(key: str, fact: Fact, version: Version) -> str:
     # A superseded fact's end is the moment that one machine learnt of it, and does not travel.
     valid_to = fact.valid_to if fact.status == "active" else None
     settings: dict[str, Setting] = {
-        "id": fact.stable_id,
+        "id": key,
         "kind": fact.kind,
         "created": fact.created.date(),
         "tags": list(fact.topics) or None,
@@ -33,6 +33,8 @@ def new_note(fact: Fact, version: Version) -> str:
 
 def revised_note(note: Note, fact: Fact, version: Version) -> str:
     present, source = of_note(note), note.source
+    if note.name_as_title:  # With the id that it now gets, its name would no longer count.
+        source = front_matter.changed(source, {"title": note.name_as_title})
     if version.text != present.text or not note.fields.get("title"):
         source = with_text(source, version.text)
     settings: dict[str, Setting] = {}

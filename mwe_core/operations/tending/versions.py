@@ -8,6 +8,8 @@ from mwe_core.model import times
 from mwe_core.model.facts import Fact
 from mwe_core.notes.note import Note
 
+Mark = list[str | None]
+
 
 class Version(NamedTuple):
     text: str
@@ -17,7 +19,7 @@ class Version(NamedTuple):
     verified: date | None
 
     @property
-    def mark(self) -> list[str | None]:
+    def mark(self) -> Mark:
         """What is kept of it until the next sync. Not the text, which a purge would miss."""
         return [blake2b(self.text.encode(), digest_size=8).hexdigest(), self.status, self.successor]
 
@@ -43,7 +45,7 @@ def of_note(note: Note) -> Version:
     return Version(note.text, "active", None, times.day(note.verified))
 
 
-def combine(ours: Version, theirs: Version, base: list[str | None] | None) -> Combined:
+def combine(ours: Version, theirs: Version, base: Mark | None) -> Combined:
     """Each side keeps what only it changed since `base`. Where both did, nothing is dropped."""
     verified = max(filter(None, (ours.verified, theirs.verified)), default=None)
     if ours.status == theirs.status == "superseded":

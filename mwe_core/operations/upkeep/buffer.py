@@ -17,6 +17,7 @@ from mwe_core.operations.engine import Engine
 from mwe_core.operations.importing import BATCH_ROWS
 from mwe_core.operations.indexing import index
 from mwe_core.operations.revise import inherit, supersede
+from mwe_core.operations.upkeep import bookmarks
 from mwe_core.operations.upkeep.household import Household
 from mwe_core.seams import FactQuery, JournalQuery
 
@@ -50,11 +51,18 @@ def ingest(
 
 def promote(engine: Engine, household: Household) -> list[Captured | Skipped]:
     """In the order of arrival, each claim as its own sender."""
+    path = engine.home / ".mwe" / "promoted.json"
+    last, senders = bookmarks.recall(path), household.readers and sorted(household.readers)
     results: list[Captured | Skipped] = []
     while True:
         with engine.store.reading() as transaction:
-            staged = transaction.facts(FactQuery(readers=household.readers, statuses=["staged"]))
-            staged = [fact for fact in staged if household.sent(fact)]
+            # The journal says which facts may be staged, which spares a scan of them all.
+            since = last.get("mark") if last.get("senders") == senders else None
+            news = bookmarks.entries_since(transaction, since)
+            mark = bookmarks.bookmark(transaction)
+            ids = None if news is None else bookmarks.named_by(news)
+            waiting = FactQuery(readers=household.readers, ids=ids, statuses=["staged"])
+            staged = list(filter(household.sent, transaction.facts(waiting)))
             query = JournalQuery(
                 readers=None, about=[fact.id for fact in staged], actions=["staged"]
             )
@@ -65,6 +73,7 @@ def promote(engine: Engine, household: Household) -> list[Captured | Skipped]:
                 results += _promote(engine, sender, batch, hint)
         except _Changed:
             continue
+        bookmarks.remember(path, {"mark": mark, "senders": senders}, last)
         return results
 
 

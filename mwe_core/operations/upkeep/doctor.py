@@ -1,21 +1,25 @@
 """Comparing rows, indexes and pages. Findings name ids and places, never a text."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
+
+from attrs import evolve
 
 from mwe_core.dedup.keys import CANONICAL, fact_keys
 from mwe_core.home import markers
 from mwe_core.model.errors import WikiError
 from mwe_core.model.results import Finding
 from mwe_core.operations import index_record
+from mwe_core.operations.actor import NAMES
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.indexing import reindex
 from mwe_core.operations.tending.collection import BUSY
-from mwe_core.operations.upkeep.compile import Compilation, suspect_pages
+from mwe_core.operations.upkeep import suspects
+from mwe_core.operations.upkeep.batches import fact_batches
+from mwe_core.operations.upkeep.compile import Compilation
 from mwe_core.operations.upkeep.household import Household
 from mwe_core.operations.upkeep.survey import Survey
 from mwe_core.seams import FactQuery, Transaction
-
-_CHECKED_AT_ONCE = 10_000
 
 
 def doctor(engine: Engine, user: str, fix: bool) -> list[Finding]:
@@ -35,8 +39,8 @@ def doctor(engine: Engine, user: str, fix: bool) -> list[Finding]:
             household = Household(engine, transaction, user)
         Compilation(engine, user, household).run(thorough=True)
     left = _examine(engine, user)
-    mended = [Finding(one.area, one.where, one.what, True) for one in findings if one not in left]
-    return mended + left
+    unmended = set(left)
+    return [evolve(one, mended=True) for one in findings if one not in unmended] + left
 
 
 def _examine(engine: Engine, user: str) -> list[Finding]:
@@ -45,15 +49,15 @@ def _examine(engine: Engine, user: str) -> list[Finding]:
     ]
     with engine.store.reading() as transaction:
         findings += _index_findings(engine, transaction)
+        household, names = Household(engine, transaction, user), list(transaction.records(NAMES))
     if not engine.home.exists():
         return findings
-    # Under the tree's lock, or a capture between its commit and its page would look like a fault.
-    with engine.tree.lock(), engine.store.reading() as transaction:
-        household = Household(engine, transaction, user)
-        stamps = engine.tree.stamps(tidy=False)
-        for wiki, pages in suspect_pages(engine, transaction, household, stamps, {}).items():
-            survey = Survey(engine, transaction, household, wiki, pages, stamps.get(wiki, {}))
-            findings += _page_findings(survey)
+    for wiki in filterfalse(engine.tree.is_smart, names):
+        pages = suspects.every_page(engine, household, wiki)
+        for batch in suspects.out_of_order(engine, household, wiki, pages):
+            # Under the lock, or a capture between its commit and its page would look like a fault.
+            with engine.tree.lock(), engine.store.reading() as transaction:
+                findings += _page_findings(Survey(engine, transaction, household, wiki, batch))
     return findings
 
 
@@ -63,10 +67,7 @@ def _index_findings(engine: Engine, transaction: Transaction) -> Iterator[Findin
         yield Finding("index", "the index", problem)
         return
     unfiled = unembedded = 0
-    after = None
-    while facts := transaction.facts(
-        FactQuery(readers=None, statuses=["active"], after=after, limit=_CHECKED_AT_ONCE)
-    ):
+    for facts in fact_batches(transaction, FactQuery(readers=None, statuses=["active"])):
         keys = fact_keys(facts, engine.metric, None)[:, CANONICAL]
         buckets = transaction.buckets(keys, FactQuery(readers=None, statuses=["active"]), None)
         filed = {(key, fact.id) for key, bucket in buckets.items() for fact in bucket}
@@ -76,7 +77,6 @@ def _index_findings(engine: Engine, transaction: Transaction) -> Iterator[Findin
         if engine.embedder is not None:
             vectors = transaction.vectors([fact.id for fact in facts])
             unembedded += len(facts) - int(vectors.any(axis=1).sum())
-        after = facts[-1].id
     if unfiled:
         yield Finding(
             "index", "the index", f"Facts without keys, whose repeats would pile up: {unfiled:,}."

@@ -6,6 +6,8 @@ Only content says what a change means: a stale editor or an old checkout must un
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from attrs import evolve
+
 from mwe_core.home import markers
 from mwe_core.home.loose_text import LooseTexts
 from mwe_core.home.rendered import Placement, digest, witnessed
@@ -15,6 +17,11 @@ from mwe_core.model.results import Problem
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.upkeep.household import Household
 from mwe_core.seams import FactQuery, JournalQuery, Transaction
+
+BY_HAND = "by hand"
+
+_GONE = "its region was missing from the page, and is rendered again"
+_WENT_BACK = "its region was back on an earlier page, perhaps in a stale save: `mwe move` moves it"
 
 
 class Sheet(NamedTuple):
@@ -31,33 +38,43 @@ class Survey:
         household: Household,
         wiki: str,
         pages: Collection[str],
-        on_disk: Collection[str],
     ) -> None:
         self._engine, self._transaction, self._household = engine, transaction, household
-        self.wiki, self._on_disk = wiki, on_disk
+        self.wiki = wiki
         self.sheets: dict[str, Sheet] = {}
         self.facts: dict[str, Fact] = {}
         self._found: dict[str, list[tuple[str, markers.Region]]] = {}
         self._unreadable: set[str] = set()
         self._earlier: dict[str, dict[str, list[str]]] = {}
+        self._forgotten_why: dict[str | None, str | None] = {}
         self.edits: dict[str, str] = {}
         self.moves: dict[str, str] = {}
         self.forgets: list[str] = []
-        self.missing: list[str] = []
+        self.pasted: list[str] = []
+        """Facts that were forgotten when they were cut from one page, and are now on another."""
+        self.missing: dict[str, str] = {}
+        """Why each of these is rendered again, for review."""
         self.held: list[tuple[str, str]] = []
         """A fact's id, and a text from its region that the row will not take."""
         self.spared: set[str] = set()
         """Facts whose regions must stay as they are."""
         self.problems: list[Problem] = []
         self._load(set(pages))
-        witnesses = {page: self._witnessed(page) for page in self.sheets}
+        self._witnesses = {page: self._witnessed(page) for page in self.sheets}
+        self._prose = {page: _prose_of(sheet.data or b"") for page, sheet in self.sheets.items()}
+        self._with_copies = {at for ones in self._found.values() if ones[1:] for at, _ in ones}
         for fact in self.facts.values():
             if fact.page in self._unreadable:
                 self.spared.add(fact.id)
             elif found := self._found.get(fact.id):
                 self._weigh_regions(fact, found)
             elif household.shows(fact) and fact.page in self.sheets:
-                self._weigh_absence(fact, self.sheets[fact.page], witnesses[fact.page])
+                self._weigh_absence(fact, fact.page)
+
+    def pages_of(self, ids: Collection[str]) -> set[str | None]:
+        """Where these facts belong, and where their regions are."""
+        found = (page for fact_id in ids for page, _ in self._found.get(fact_id, ()))
+        return {*found, *(self.facts[fact_id].page for fact_id in ids)}
 
     def wanted(self, page: str, facts: Mapping[str, Fact]) -> dict[str, str | None]:
         """The text that each fact should have on a page, or None if it should not be there."""
@@ -86,16 +103,18 @@ class Survey:
             self.facts |= {fact.id: fact for fact in facts}
             homes = {fact.page for fact in facts if fact.page and self._household.shows(fact)}
             pages = homes - self.sheets.keys() - self._unreadable
-        query = JournalQuery(readers=None, about=self.facts, actions=["edited", "moved"])
+        actions = ["edited", "moved", "forgotten"]
+        query = JournalQuery(readers=None, about=self.facts, actions=actions)
         for entry in self._transaction.journal(query):
+            if entry.action == "forgotten":
+                self._forgotten_why[entry.fact_id] = entry.reason
             for name, value in (entry.before or {}).items():
                 self._earlier.setdefault(entry.fact_id or "", {}).setdefault(name, []).append(value)
 
     def _read(self, page: str) -> Iterator[str]:
         tree = self._engine.tree
         try:
-            # By the listing, since a system that ignores case would open a page that was renamed.
-            data = tree.read(self.wiki, page) if page in self._on_disk else None
+            data = tree.read_as_listed(self.wiki, page)
         except MweError as error:
             self._unreadable.add(page)
             self.problems.append(Problem(f"{self.wiki}/{page}", str(error)))
@@ -109,11 +128,20 @@ class Survey:
 
     def _weigh_regions(self, fact: Fact, found: list[tuple[str, markers.Region]]) -> None:
         page, main = next((one for one in found if one[0] == fact.page), found[0])
-        may_change = self._household.shows(fact) and self._household.may_change(fact)
-        if page != fact.page and may_change and not self._was_moved_from(fact, page):
-            self.moves[fact.id] = page
+        # Among copies of other regions, it is part of an old copy of a page, and was not pasted.
+        was_cut = self._was_deleted_by_hand(fact) and page not in self._with_copies
+        as_if_back = evolve(fact, status="active") if was_cut else fact
+        may_change = self._household.shows(as_if_back) and self._household.may_change(fact)
         home = self.sheets.get(fact.page or "")
         rendered = home.recorded.get(fact.id) if home else None
+        # One that is on record there was left by a move of mwe's own.
+        if page != fact.page and may_change and fact.id not in self.sheets[page].recorded:
+            if fact.id in self._witnesses.get(fact.page or "", ()) or not self._was_on(fact, page):
+                self.moves[fact.id] = page
+                self.pasted += [fact.id] if was_cut else []
+            elif rendered and not was_cut:
+                self.missing[fact.id] = _WENT_BACK
+        may_change = may_change and (not was_cut or fact.id in self.moves)
         for where, region in found:
             text = self._new_text(fact, where, region)
             if text is None:
@@ -126,9 +154,10 @@ class Survey:
             else:
                 self.held.append((fact.id, text))
 
-    def _was_moved_from(self, fact: Fact, page: str) -> bool:
-        if fact.id in self.sheets[page].recorded:
-            return True
+    def _was_deleted_by_hand(self, fact: Fact) -> bool:
+        return fact.status == "forgotten" and self._forgotten_why.get(fact.id) == BY_HAND
+
+    def _was_on(self, fact: Fact, page: str) -> bool:
         if page.lower() == (fact.page or "").lower():
             return False
         return page in self._earlier.get(fact.id, {}).get("page", ())
@@ -159,15 +188,26 @@ class Survey:
         present = [id_ for id_ in recorded if any(at == page for at, _ in self._found.get(id_, ()))]
         return witnessed(recorded, present)
 
-    def _weigh_absence(self, fact: Fact, sheet: Sheet, witnessed_ids: set[str]) -> None:
+    def _weigh_absence(self, fact: Fact, page: str) -> None:
+        sheet, prose = self.sheets[page], self._prose[page]
         rendered = sheet.recorded.get(fact.id)
         if rendered is None or sheet.data is None:
             return  # A pending render, or a whole page gone.
         is_unchanged = rendered.digest == digest(fact.text.encode())
-        if fact.id in witnessed_ids and is_unchanged and self._household.may_change(fact):
+        if fact.id in self._witnesses[page] and is_unchanged and self._household.may_change(fact):
             # Broken or deleted markers are an accident. Only a text that is gone was deleted.
             loose = LooseTexts([fact.text], whole_lines=True)
-            if fact.id.encode() not in sheet.data and loose.blot_page(sheet.data) == sheet.data:
+            if fact.id.encode() not in prose and loose.blot(prose) == prose:
                 self.forgets.append(fact.id)
                 return
-        self.missing.append(fact.id)
+        self.missing[fact.id] = _GONE
+
+
+def _prose_of(page: bytes) -> bytes:
+    """All but the regions that hold a text. An emptied one leaves its id."""
+    parts = []
+    for _, prose, region in markers.split(page):
+        parts.append(prose.strip())
+        if region and not region.body.strip():
+            parts.append(region.fact_id.encode())
+    return b"\n".join(filter(None, parts))

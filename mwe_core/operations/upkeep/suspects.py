@@ -1,0 +1,87 @@
+"""Finding the pages that need work. It takes no lock, so a page may be suspected in vain."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from mwe_core.home import markers
+from mwe_core.home.rendered import chained, digest
+from mwe_core.model.errors import MweError
+from mwe_core.model.facts import Entry
+from mwe_core.operations.engine import Engine
+from mwe_core.operations.upkeep.batches import pages_holding
+from mwe_core.operations.upkeep.bookmarks import named_by
+from mwe_core.operations.upkeep.household import Household
+from mwe_core.seams import FactQuery, Transaction
+
+_PAGES_UNDER_ONE_LOCK = 16
+
+
+def every_page(engine: Engine, household: Household, wiki: str) -> set[str]:
+    """Those on disk, those on record and those that facts belong on."""
+    with engine.store.reading() as transaction:
+        owed = pages_holding(transaction, household.query(wiki))
+    return {*owed, *engine.tree.pages(wiki), *engine.tree.record.pages(wiki)}
+
+
+def pages_named_by(transaction: Transaction, entries: list[Entry]) -> dict[str, set[str]] | None:
+    """By wiki, the pages that these entries' facts are on or have left. None if that is unknown."""
+    places = transaction.locations(FactQuery(readers=None, ids=named_by(entries)))
+    pages: dict[str, set[str]] = {}
+    for wiki, page, _ in places:
+        if page:
+            pages.setdefault(wiki, set()).add(page)
+    for entry in entries:
+        if entry.action == "moved":
+            if not entry.before:  # A purge has erased where it came from.
+                return None
+            pages.setdefault(entry.wiki, set()).add(entry.before["page"])
+    return pages
+
+
+def out_of_order(
+    engine: Engine, household: Household, wiki: str, pages: Iterable[str]
+) -> Iterator[set[str]]:
+    """Those of the pages that differ from their rows or their record, a few at a time.
+
+    Pages that a region has passed between come together, or a move would look like a deletion.
+    """
+    groups: dict[str, set[str]] = {}
+    for page in sorted(pages):
+        with engine.store.reading() as transaction:
+            strays = _strays(engine, transaction, household, wiki, page)
+            if strays is None:
+                continue
+            homes = transaction.locations(FactQuery(readers=None, ids=strays, wiki=wiki))
+        related = {page, *(home for _, home, _ in homes if home)}
+        group = set().union(*(groups.get(one, {one}) for one in related))
+        groups |= dict.fromkeys(group, group)
+    batch: set[str] = set()
+    for page in list(groups):
+        for member in groups.get(page, ()):
+            batch.add(member)
+            del groups[member]
+        if len(batch) >= _PAGES_UNDER_ONE_LOCK:
+            yield batch
+            batch = set()
+    if batch:
+        yield batch
+
+
+def _strays(
+    engine: Engine, transaction: Transaction, household: Household, wiki: str, page: str
+) -> Collection[str] | None:
+    """The ids of the regions that do not belong on a page, or None if it is in order."""
+    try:
+        data = engine.tree.read_as_listed(wiki, page) or b""
+    except MweError:
+        return ()
+    regions, recorded = markers.regions(data), engine.tree.record.read(wiki, page)
+    owed = {fact.id: fact.text.encode() for fact in transaction.facts(household.query(wiki, page))}
+    shown = {one.fact_id: markers.with_line_feeds(one.body) for one in regions}
+    placed = {one.fact_id: (one.start, one.end, digest(one.body)) for one in regions}
+    is_in_order = (
+        shown == owed
+        and data.count(b"{{") == data.count(b"}}") == 2 * len(owed)
+        and placed == {fact_id: placement[:3] for fact_id, placement in recorded.items()}
+        and recorded == chained(recorded)
+    )
+    return None if is_in_order else shown.keys() - owed.keys()
