@@ -82,6 +82,14 @@ def check_rewriting(page, wanted):
             assert body.replace(b"\r\n", b"\n").replace(b"\r", b"\n") == text.encode()
             assert placements[fact_id][:2] == (start, end)
     assert editing.rewrite(new, wanted, placements, None) == (new, placements)
+    bodies = [markers.with_line_feeds(body).decode(errors="replace") for *_, body in before]
+    if spliced := editing.splice(page, wanted, dict.fromkeys(wanted, bodies)):
+        assert prose_of(spliced[0]) == prose_of(new)
+        assert list(map(_content, scan(spliced[0]))) == list(map(_content, after))
+
+
+def _content(region):
+    return region[0], markers.with_line_feeds(region[3])
 
 
 def check_redaction(page):

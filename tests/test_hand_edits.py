@@ -7,7 +7,8 @@ import pytest
 
 from mwe_core import Memory, Tended
 from mwe_core.home import files
-from support import assert_pages_agree, page_of, regions, texts
+from mwe_sql.transaction import SqlTransaction
+from support import assert_pages_agree, import_lines, page_of, regions, texts
 
 
 @pytest.fixture
@@ -203,3 +204,83 @@ def test_upkeep_repeats_on_a_timer_and_can_consolidate(ana, mwe, monkeypatch):
     monkeypatch.setattr("mwe_core.cli.keep.time.sleep", sleep)
     run = mwe("upkeep", "--every", "5m", "--consolidate")
     assert (waited, run.out) == ([300], "Upkeep: 1 promoted\nUpkeep: 1 merged\n")
+
+
+def test_a_region_back_on_an_earlier_page_goes_to_review(ana, page, upkeep):
+    ana.move(ana.list()[0].id, "other.md")
+    other = page_of(ana, "other.md")
+    page.write_text(page.read_text() + without_line(other, "Clay"))
+    assert upkeep() == Tended(to_review=1, rendered=1, swept=1)
+    assert "earlier page" in ana.review()[0].reason
+
+
+def test_it_is_a_move_if_the_page_that_it_left_is_not_stale(ana, page, upkeep):
+    ana.move(ana.list()[0].id, "other.md")
+    ana.capture("Wheel", page="other.md")
+    page.write_text(page.read_text() + without_line(page_of(ana, "other.md"), "Clay"))
+    assert (upkeep(), ana.list()[0].page) == (Tended(moved=1), "q3.md")
+
+
+def test_an_upkeep_between_cut_and_paste_loses_nothing(ana, page, upkeep):
+    old, line = page.read_text(), without_line(page, "Clay")
+    assert upkeep() == Tended(forgotten=1)
+    page_of(ana, "old-copy.md").write_text(old)
+    assert upkeep() == Tended(swept=3)
+    page_of(ana, "new.md").write_text(line.replace("Clay", "Grog"))
+    assert upkeep() == Tended(edited=1, moved=1)
+    assert (ana.list()[0].page, ana.capture("grog").action) == ("new.md", "skipped")
+
+
+def test_moves_between_many_pages_are_not_taken_for_deletions(ana):
+    pages = [page_of(ana, f"p{number}.md") for number in range(40)]
+    for path in pages:
+        import_lines(ana, [f"Leaves {path.name}", "Stays"], page=path.name, dedup=False)
+    for path, other in zip(pages[:20], pages[:19:-1], strict=True):
+        other.write_text(other.read_text() + without_line(path, "Leaves"))
+    assert (ana.upkeep(), ana.doctor()) == (Tended(moved=20), [])
+
+
+def test_a_page_that_became_a_link_does_not_overwrite_its_target(ana, page):
+    page_of(ana, "prose.md").write_text("Mine\n")
+    page.unlink()
+    page.symlink_to("prose.md")
+    assert ana.upkeep() == Tended(moved=3, rendered=3)
+    assert page.read_text() == "Mine\n"
+
+
+def test_upkeep_reads_only_the_pages_and_rows_that_changed(ana, page, monkeypatch):
+    import_lines(ana, [f"Shelf {number}" for number in range(50)], page="big.md", dedup=False)
+    ana.upkeep()
+    ana.capture("Wheel", page="q3.md")
+    ana.ingest("Sponge", page="q3.md")
+    replace(page, "Glaze", "Slip")
+    read, opened, queries = files.read, [], []
+    monkeypatch.setattr(files, "read", lambda path, limit: opened.append(path) or read(path, limit))
+    select = SqlTransaction._select
+    monkeypatch.setattr(
+        SqlTransaction, "_select", lambda *a, **k: queries.append(a[2]) or select(*a, **k)
+    )
+    assert ana.upkeep() == Tended(promoted=1, edited=1)
+    assert not any("big.md" in path for path in opened)
+    scans = [one for one in queries if getattr(one, "statuses", None) == ["staged"]]
+    assert [len(one.ids) for one in scans] == [2]
+
+
+def test_a_move_and_a_purge_elsewhere_clear_the_earlier_page(ana, elsewhere, page):
+    fact = ana.list()[0]
+    elsewhere.move(fact.id, "other.md")
+    elsewhere.forget(fact.id, purge=True)
+    assert (ana.upkeep().swept, "Clay" in page.read_text()) == (1, False)
+
+
+@pytest.mark.sqlite_only
+def test_upkeep_starts_afresh_on_a_store_that_was_replaced(ana, page, tmp_path):
+    ana.backup(tmp_path / "backup")
+    ana.edit(ana.list()[0].id, "Grog")
+    ana.upkeep()
+    with Memory.open(tmp_path / "backup") as other:
+        other.forget(other.list()[1].id)
+    ana.close()
+    shutil.copy(tmp_path / "backup" / "mwe.db", ana.home)
+    with Memory.open(ana.home) as restored:
+        assert restored.upkeep().swept == 1

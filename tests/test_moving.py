@@ -57,6 +57,12 @@ def test_export_import_export_gives_the_same_archive(lived_in, ben, tmp_path, ne
             (tmp_path / "a.jsonl").write_bytes(archive(copy, all=True))
 
 
+def test_an_export_is_the_same_in_small_batches(lived_in, monkeypatch):
+    whole = archive(lived_in, all=True), archive(lived_in)
+    monkeypatch.setattr("mwe_core.operations.upkeep.batches._AT_ONCE", 2)
+    assert (archive(lived_in, all=True), archive(lived_in), lived_in.doctor()) == (*whole, [])
+
+
 def test_an_export_holds_only_what_the_user_may_read(lived_in, tmp_path):
     lived_in.export(tmp_path / "own.jsonl")
     lived_in.export(tmp_path / "pages", format="markdown")
@@ -85,6 +91,9 @@ def test_an_export_holds_only_what_the_user_may_read(lived_in, tmp_path):
         (b'"page":"links.md"', b'"page":"../links.md"', "unsafe"),
         (b'"owner":"user:ana"', b'"owner":"ana"', "principal"),
         (b'"text":"Waiting"', b'"text":7', "Line"),
+        (b'"text":"Waiting"', b'"words":"Waiting"', "lacks 'text'"),
+        (b'"text":"Waiting"', b'"text":"Waiting","x":1', "unknown key 'x'"),
+        (b'"reason":"changed"', b'"reason":["changed"]', "wrong type"),
     ],
 )
 def test_a_damaged_archive_changes_nothing(lived_in, tmp_path, old, new, cause):
@@ -132,6 +141,7 @@ def test_mem0(ana, tmp_path):
         for user in ("ana", "ben")
     ]
     memories[1] |= {"updated_at": "2025-01-01T00:00:00+00:00", "expiration_date": "2999-01-01"}
+    memories[0]["metadata"] = {"score": float("nan")}
     (tmp_path / "mem0.json").write_text(json.dumps({"results": [*memories, {"id": "3"}]}, indent=1))
     assert ana.import_file(tmp_path / "mem0.json").refused == 1
     one, other = ana.list()

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from mwe_core import InvalidInput, PageCaseConflict, PageName, UnsafePagePath, WikiError
 from mwe_core.home import editing, markers
+from mwe_core.home.rendered import RenderRecord
 from mwe_core.model.facts import new_id
 from support import KILN, page_of
 
@@ -185,3 +186,18 @@ def test_regions_round_trip_after_any_prose(prose, bodies):
     assert page.startswith(prose)
     assert {one.fact_id: markers.with_line_feeds(one.body).decode() for one in found} == wanted
     assert [(one.start, one.end) for one in found] == [one[:2] for one in placements.values()]
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.none() | BODIES), max_size=80))
+def test_a_record_that_is_added_to_equals_one_that_is_rewritten(tmp_path_factory, steps):
+    ids, record = [new_id() for _ in range(5)], RenderRecord(str(tmp_path_factory.mktemp("r")))
+    page, placements, texts = b"# Title\r\n", {}, {}
+    for number, text in steps:
+        wanted, known = {ids[number]: text}, {ids[number]: [texts.get(number) or ""]}
+        spliced = editing.splice(page, wanted, known)
+        page, placements = editing.rewrite(page, wanted, placements, known)
+        assert bool(spliced) == bool(text or texts.get(number))
+        texts[number] = text
+        if spliced:
+            record.add("w", "p.md", spliced[2], spliced[1])
+            assert (spliced[0], record.read("w", "p.md")) == (page, placements)

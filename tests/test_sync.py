@@ -1,9 +1,13 @@
+import io
+import os
 import runpy
+import shutil
 
 import pytest
 import yaml
 
-from mwe_core import InvalidInput, Memory
+from mwe_core import InvalidInput, Memory, Synced
+from mwe_core.home import files
 from support import KILN, ROOT, assert_pages_agree, snapshot, start, texts, write_note
 
 
@@ -201,6 +205,111 @@ def test_importing_a_folder(ana, mwe, notes):
     assert (one.kind, one.status, two.superseded_by) == ("person", "active", one.id)
     assert ana.import_file(notes).captured == 0
     assert_pages_agree(ana)
+
+
+def test_untitled_notes_keep_their_names_and_empty_ones_give_a_reason(ana, team, notes, caplog):
+    path = write_note(notes, "Minimal Theme.md", "- [x] Colours", year=2020)
+    write_note(notes, "Other Theme.md", "- [x] Colours")
+    write_note(notes, "0001-kiln.md", "# Kiln")
+    write_note(notes, "Kyoto.md", "", rating=7)
+    assert ana.import_file(notes, wiki=team).skipped == 1
+    assert "1 with no text, such as 'Kyoto.md'" in caplog.text
+    assert texts(ana.list())[:2] == ["# Kiln", "Minimal Theme\n\n- [x] Colours"]
+    assert ana.sync(notes, wiki=team, kind="memory").conflicts == ()
+    ana.verify(ana.list()[1].id)
+    assert ana.sync(notes, wiki=team, kind="memory").sent == 1
+    assert "title: Minimal Theme\n" in path.read_text()
+    assert path.read_text().endswith("---\n- [x] Colours\n")
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_fact_made_private_leaves_its_note_and_the_other_machine(ana, there, team, notes, edited):
+    fact = ana.capture("The code is zebra", wiki=team, owner="ana").fact
+    for memory in (ana, there):
+        memory.sync(notes, wiki=team)
+    if edited:
+        there.edit(there.list()[0].id, "Ben's edit")
+        there.sync(notes, wiki=team)
+    ana.share(fact.id, private=True)
+    for memory in (ana, there) * 2:
+        assert memory.sync(notes, wiki=team).problems == ()
+    assert not any(b"zebra" in data for data in snapshot(notes).values())
+    assert (texts(there.list()), ana.list()[0].text) == (["Ben's edit"] * edited, fact.text)
+    ana.share(fact.id, allow=[team])
+    for memory in (ana, there):
+        memory.sync(notes, wiki=team)
+    assert fact.text in texts(there.list())
+
+
+def test_sharing_the_wiki_with_someone_new_withdraws_nothing(ana, notes):
+    ana.share_wiki("ana", ["user:ben"])
+    fact = ana.capture(KILN).fact
+    ana.sync(notes)
+    before = snapshot(notes)
+    ana.share_wiki("ana", ["user:cy"])
+    assert (ana.sync(notes).withheld, ana.sync(notes).withheld, snapshot(notes)) == (1, 1, before)
+    write_note(notes, f"memory/{fact.id}.md", "A correction", id=fact.id)
+    assert "not for the whole wiki" in ana.sync(notes).problems[0].reason
+
+
+def test_two_homes_on_one_store_with_clones_at_one_path_undo_nothing(ana, team, notes, tmp_path):
+    fact = ana.capture(KILN, wiki=team).fact
+    store = os.environ.get("MWE_STORE", f"sqlite:///{ana.home}/mwe.db")
+    with Memory.open(tmp_path / "laptop", store=store) as laptop:
+        for memory in (ana, laptop):
+            memory.sync(notes, wiki=team)
+        clone = shutil.copytree(notes, tmp_path / "clone")
+        ana.edit(fact.id, "Corrected")
+        ana.sync(notes, wiki=team)
+        shutil.copytree(clone, notes, dirs_exist_ok=True)
+        assert (laptop.sync(notes, wiki=team).sent, texts(ana.list())) == (1, ["Corrected"])
+
+
+def test_a_new_clone_that_is_behind_undoes_no_correction(ana, team, notes, tmp_path):
+    fact = ana.capture(KILN, wiki=team).fact
+    ana.sync(notes, wiki=team)
+    ana.edit(fact.id, "Corrected")
+    result = ana.sync(shutil.copytree(notes, tmp_path / "clone"), wiki=team)
+    assert (result, texts(ana.list())) == (Synced(sent=1), ["Corrected"])
+
+
+def test_a_newcomer_takes_no_id_from_a_note_or_a_fact(ana, team, notes):
+    write_note(notes, "memory/x.md", "First")
+    path = write_note(notes, "memory/y.md", "Second", id="y")
+    ana.sync(notes, wiki=team)
+    write_note(notes, "decisions/x.md", "Same file name")
+    (notes / "memory" / "y copy.md").write_text(path.read_text().replace("Second", "A copy"))
+    ana.import_file(io.StringIO('{"id": "y", "text": "Same id"}'), format="jsonl", wiki=team)
+    result = ana.sync(notes, wiki=team)
+    assert ([one.name for one in result.problems], result.sent) == (["memory/y copy.md"], 1)
+    assert texts(ana.list()) == ["First", "Second", "Same id", "Same file name"]
+
+
+def test_a_successor_that_comes_later_is_linked(ana, team, notes):
+    write_note(notes, "memory/a.md", "Old", status="superseded", superseded_by="b")
+    ana.sync(notes, wiki=team)
+    write_note(notes, "memory/b.md", "New")
+    ana.sync(notes, wiki=team)
+    old, new = ana.list(all=True)
+    assert old.superseded_by == new.id
+
+
+def test_a_sync_reads_only_the_notes_that_changed(ana, team, notes, monkeypatch):
+    one, _ = (ana.capture(text, wiki=team).fact_id for text in ("One", "Two"))
+    write_note(notes, "memory/in.md", "Coming in")
+    ana.sync(notes, wiki=team)
+    read, opened = files.read, set()
+    monkeypatch.setattr(files, "read", lambda path, limit: opened.add(path) or read(path, limit))
+    assert (ana.sync(notes, wiki=team), opened) == (Synced(), set())
+    ana.edit(one, "Edited")
+    assert ana.sync(notes, wiki=team).sent == 1
+    assert [path for path in opened if str(notes) in path] == [f"{notes}/memory/{one}.md"]
+
+
+def test_the_homes_pages_are_no_folder_of_notes(ana, team):
+    for folder in (ana.home, ana.home / "wikis" / team):
+        with pytest.raises(InvalidInput, match="overlaps"):
+            ana.sync(folder, wiki=team)
 
 
 def test_the_git_example(capsys, monkeypatch):

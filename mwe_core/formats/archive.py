@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import orjson
-from attrs import define, field
+from attrs import define, field, fields_dict
 
 from mwe_core.formats.lines import Source, numbered, opened
 from mwe_core.model import limits, times
@@ -17,6 +17,12 @@ VERSION = 1
 
 _ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _FILE = re.compile(r"(?:[^./\\:\0][^/\\:\0]*/)*[^./\\:\0][^/\\:\0]*\.md")
+_PLAIN_FIELDS: dict[str, Any] = {
+    **dict.fromkeys(("page", "superseded_by", "decay_reason", "external_id", "reason"), str),
+    "similarity": int | float,
+    "before": dict,
+}
+_Value = TypeVar("_Value", Fact, Entry)
 
 
 @define
@@ -42,8 +48,9 @@ def read_archive(source: Source) -> Archive:
                     return archive
                 _add(archive, kind, value)
             except (AttributeError, KeyError, TypeError, ValueError, InvalidInput) as error:
+                cause = f"it lacks {error}" if isinstance(error, KeyError) else error
                 raise InvalidInput(
-                    f"Line {number} of the archive cannot be read, so nothing was imported: {error}"
+                    f"Line {number} of the archive cannot be read, so nothing was imported: {cause}"
                 ) from None
     raise InvalidInput("The archive is cut short, so nothing was imported. Export it again.")
 
@@ -55,6 +62,8 @@ def _require_nothing_more(lines: Iterator[object]) -> None:
 
 def _add(archive: Archive, kind: str, value: Any) -> None:
     if kind == "mwe_archive":
+        if not isinstance(value, int):
+            raise ValueError("its version is not a number")
         if value != VERSION:
             raise ValueError(f"it has format {value}, from a newer release. Upgrade mwe")
     elif kind == "name":
@@ -62,7 +71,7 @@ def _add(archive: Archive, kind: str, value: Any) -> None:
     elif kind == "fact":
         archive.facts[value["id"]] = _fact(value)
     elif kind == "entry":
-        entry = Entry(**value | {"at": times.moment(value["at"])})
+        entry = _made(Entry, value | {"at": times.moment(value["at"])})
         named = {entry.fact_id, entry.other_id} - {None}
         if entry.action not in get_args(Action) or not named <= archive.facts.keys():
             raise ValueError("it has an unknown action or fact")
@@ -102,8 +111,16 @@ def _fact(value: Mapping[str, Any]) -> Fact:
         **{name: times.moment(value[name]) for name in ("created", "valid_from")},
         **{name: times.optional_moment(value[name]) for name in ("verified", "valid_to")},
     }
-    fields: dict[str, Any] = {**value, **cleaned}
-    return Fact(**fields)
+    return _made(Fact, {**value, **cleaned})
+
+
+def _made(kind: type[_Value], fields: Mapping[str, Any]) -> _Value:
+    if unknown := fields.keys() - fields_dict(kind).keys():
+        raise ValueError(f"it has the unknown key {min(unknown)[:40]!r}")
+    for name, types in _PLAIN_FIELDS.items():
+        if not isinstance(fields.get(name), types | None):
+            raise ValueError(f"its {name} is of the wrong type")
+    return kind(**fields)
 
 
 def _principal(text: str) -> str:

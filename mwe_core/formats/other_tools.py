@@ -1,12 +1,10 @@
 """The files of other memory tools, as records: mem0's `get_all`, and the MCP memory server's."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
-
-import orjson
 
 from mwe_core.formats.lines import Source, numbered, opened
 from mwe_core.formats.records import Numbered
@@ -37,9 +35,9 @@ def read_mem0(source: Source, encoding: str | None) -> Numbered:
         text = stream.read(limits.JSON_ARRAY_CHARACTERS + 1)
     limits.require_within(len(text), limits.JSON_ARRAY_CHARACTERS, "The file", "characters")
     try:
-        document = orjson.loads(text)
+        document = json.loads(text)  # Unlike orjson, it reads the NaN that Python writes.
         memories = list(document["results"] if isinstance(document, dict) else document)
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InvalidInput(f"The file is not the JSON of mem0's get_all: {error}.") from None
     users = {str(memory.get("user_id")) for memory in memories if isinstance(memory, dict)}
     for number, memory in enumerate(memories, 1):
@@ -65,11 +63,15 @@ def _last_instant(day: object) -> object:
 def read_mcp_memory(source: Source, encoding: str | None) -> Numbered:
     with opened(source, encoding) as stream:
         for number, line in numbered(stream, limits.JSON_ARRAY_CHARACTERS):
-            if line.strip():
-                found: list[Any] = [InvalidInput("The line is not an entity or a relation.")]
-                with suppress(ValueError, KeyError, TypeError, AttributeError):
-                    found = list(_graph_records(orjson.loads(line)))
-                yield from ((number, record) for record in found)
+            try:
+                found: list[Any] = list(_graph_records(json.loads(line))) if line.strip() else []
+            except (ValueError, RecursionError) as error:
+                found = [InvalidInput(f"The line is not one JSON value: {error}.")]
+            except KeyError as error:
+                found = [InvalidInput(f"The line lacks {error}, so it is no entity or relation.")]
+            except (TypeError, AttributeError):
+                found = [InvalidInput("The line is no entity or relation: a value is not text.")]
+            yield from ((number, record) for record in found)
 
 
 def _graph_records(item: dict[str, Any]) -> Iterator[Record]:
@@ -85,4 +87,4 @@ def _graph_records(item: dict[str, Any]) -> Iterator[Record]:
     if not isinstance(item["observations"], list):
         raise TypeError
     for observation in item["observations"] or [kind]:
-        yield common | {"text": ": ".join((name, observation))}
+        yield common | {"text": observation.strip() and f"{name}: {observation}".removeprefix(": ")}

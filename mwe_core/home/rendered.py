@@ -89,7 +89,7 @@ class RenderRecord:
 
     def read(self, wiki: str, page: str) -> dict[str, Placement]:
         """By fact id, in the order of rendering."""
-        return _replayed(self._text(wiki, page))
+        return _replayed(self._data(wiki, page).decode("latin-1"))
 
     def pages(self, wiki: str) -> list[str]:
         root = Path(self._root, wiki)
@@ -104,8 +104,8 @@ class RenderRecord:
     ) -> None:
         amended = "".join("~{} {} {} {} \n".format(*one) for one in amendments)
         files.append(self._path(wiki, page), amended.encode() + _lines(placements))
-        if amendments and (text := self._text(wiki, page)).count("~") >= _MOST_AMENDMENTS:
-            self.replace(wiki, page, _replayed(text))
+        if amendments and self._data(wiki, page).count(b"~") >= _MOST_AMENDMENTS:
+            self.replace(wiki, page, self.read(wiki, page))
 
     def replace(self, wiki: str, page: str, placements: Mapping[str, Placement]) -> None:
         """A kill leaves the old record or the new one, and a failure leaves none."""
@@ -122,11 +122,11 @@ class RenderRecord:
             _remove(path)
             raise
 
-    def _text(self, wiki: str, page: str) -> str:
+    def _data(self, wiki: str, page: str) -> bytes:
         try:
-            return files.read(self._path(wiki, page), sys.maxsize).decode("latin-1")
+            return files.read(self._path(wiki, page), sys.maxsize)
         except OSError:
-            return ""
+            return b""
 
     def _path(self, wiki: str, page: str) -> str:
         # Without ".md", which editors would list as a page.

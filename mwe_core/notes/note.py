@@ -76,7 +76,7 @@ def parse(path: str, data: bytes, root_name: str) -> Note:
     except UnicodeDecodeError:
         raise InvalidInput("it is not UTF-8") from None
     if "\0" in source:
-        raise InvalidInput("it is not UTF-8")
+        raise InvalidInput("it holds a NUL character, or is not UTF-8")
     if "<<<<<<< " in source and _CONFLICT.search(source):
         raise InvalidInput("it has git conflict markers")
     limits.require_few_marks(source)

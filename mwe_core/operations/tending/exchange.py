@@ -1,6 +1,7 @@
 """Working out the version that each fact and its note should both have."""
 
 from collections import Counter
+from typing import Any
 
 from mwe_core.dedup.survivors import cycle_breakers
 from mwe_core.model.errors import InvalidInput
@@ -63,8 +64,10 @@ class Exchange:
             else:
                 self._ledger.unsettled.discard(key)
         else:
-            base = self._ledger.base(key)
-            self._wanted[key], conflict, spare = combine(self._ours(fact), of_note(note), base)
+            ours, theirs, base = self._ours(fact), of_note(note), self._ledger.base(key)
+            if not base and ours.text != theirs.text and theirs.text in _past(actor, fact, "text"):
+                base = theirs.mark  # A new clone that is behind must not undo a correction.
+            self._wanted[key], conflict, spare = combine(ours, theirs, base)
             if conflict:
                 self.conflicts.append(Problem(note.path, conflict))
             if spare:
@@ -77,15 +80,13 @@ class Exchange:
         if note is None or not (theirs := of_note(note)).text:
             self._ledger.unsettled.discard(key)
             return
-        query = JournalQuery(readers=None, about=[fact.id], actions=["shared", "edited"])
-        befores = [entry.before or {} for entry in actor.transaction.journal(query)]
-        revoked = {one for before in befores for one in before.get("allow", ())} - fact.readers
+        revoked = set().union(*_past(actor, fact, "allow")) - fact.readers
         base = self._ledger.base(key)
         # Not if it was never theirs, as when the wiki has since been shared with someone new.
         if not revoked.isdisjoint((GLOBAL, *self._audience)):
             self._wanted[key] = Version("", "forgotten", None, theirs.verified)
             self._withdrawn.add(key)
-            texts = {before.get("text", "").strip() for before in (*befores, {"text": fact.text})}
+            texts = fact.text.strip(), *_past(actor, fact, "text")
             if theirs.text not in texts and theirs.mark != base:
                 self._spare[key] = theirs.text
                 self.conflicts.append(Problem(note.path, _EDITED_AND_HIDDEN))
@@ -159,3 +160,11 @@ class Exchange:
 
     def _standing(self, key: str) -> Standing:
         return self._notes[key].standing if key in self._notes else Standing.of(self._facts[key])
+
+
+def _past(actor: Actor, fact: Fact, field: str) -> list[Any]:
+    """The values that a fact's text or allow list has had."""
+    query = JournalQuery(readers=None, about=[fact.id], actions=["edited", "shared"])
+    befores = (entry.before or {} for entry in actor.transaction.journal(query))
+    values = (before[field] for before in befores if field in before)
+    return [value.strip() if isinstance(value, str) else value for value in values]
