@@ -95,6 +95,7 @@ def verdict(older, newer):
 def test_harmless_differences(one, other):
     assert verdict(one, other).duplicate
     assert verdict(other, one).duplicate
+    assert len(set(Careful.fingerprints([one, other]))) == 1
 
 
 @pytest.mark.parametrize(("one", "other"), DIFFERENT)
@@ -107,6 +108,17 @@ def test_any_other_difference_is_named(one, other):
 @given(st.text("aAtheno5 .,'\"?`-é不\n", min_size=1), st.text("aAtheno5 .,'\"?`-é不\n", min_size=1))
 def test_the_order_of_a_pair_does_not_matter(one, other):
     assert verdict(one, other).duplicate == verdict(other, one).duplicate
+
+
+@given(
+    st.lists(st.sampled_from(["Straße", "İz", "the", "a", "5", "mg", "ﬁg", "不", "™", "\0", "þe"])),
+    st.data(),
+)
+def test_duplicates_share_a_fingerprint(words, data):
+    cases, gaps = st.sampled_from([str, str.upper]), st.sampled_from(["", " ", " ", ", ", "…"])
+    one, other = ("".join(data.draw(cases)(w) + data.draw(gaps) for w in words) for _ in "ab")
+    first, _, second = Careful.fingerprints([one, "Another text", other])
+    assert first == second or not verdict(one, other).duplicate
 
 
 @given(st.text(), st.text(), st.integers(0, 999), st.integers(1, 999))

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from mwe_careful.curator import Careful
 from mwe_core import InvalidInput, LimitExceeded
 from mwe_core.dedup import candidates
 from mwe_core.seams import hookimpl
@@ -71,6 +72,16 @@ def test_lines_of_one_template_are_not_all_scored():
     lines = [f"Order {n} was shipped to locker {n * 7919 % 100_003} today" for n in range(3000)]
     found = dedup(lines, metric=metric, forms=False)
     assert metric.scores < len(found.pairs) + len(lines)
+
+
+def test_fingerprints_spare_the_curator_and_lose_no_pair():
+    class Unaided:
+        judge = Careful().judge
+
+    lines = [*edited_lines(), "It occurred to me", "it occured to me", "Buy the milk", "buy milk"]
+    found = dedup(lines)
+    assert found.pairs == dedup(lines, curator=Unaided()).pairs
+    assert found.dropped[-2:] == (len(lines) - 2, len(lines))
 
 
 def test_vectors_nominate():

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mwe_core import ReindexNeeded
+from mwe_core.dedup.keys import scoped_keys
 from mwe_jaccard import minhash
 from mwe_jaccard.metrics import GramJaccard, WordJaccard
 
@@ -17,8 +18,23 @@ def test_signatures_equal_datasketch_bit_for_bit(metric, batch):
     ours = minhash.signatures(metric.hashed(batch), SCHEME)
     for text, signature in zip(batch, ours.T, strict=True):
         theirs = MinHash(num_perm=len(signature), seed=1, hashfunc=int)
-        theirs.update_batch(metric.hashed([text]).hashes.tolist())
+        theirs.update_batch(metric.hashed([text]).ravel().tolist())
         assert np.array_equal(signature, theirs.hashvalues)
+
+
+@pytest.mark.parametrize("metric", [GramJaccard(), WordJaccard()])
+@given(batch=st.lists(st.text(), min_size=1, max_size=6))
+def test_keys_do_not_depend_on_the_batch(metric, batch):
+    alone = scoped_keys(batch[:1], [("scope",)], metric, SCHEME)
+    together = scoped_keys(batch * 60, [("scope",)] * len(batch) * 60, metric, SCHEME)
+    assert (together[:: len(batch)] == alone).all()
+
+
+@given(*[st.text("abé日", min_size=6)] * 2, st.sampled_from([1, 100]))
+def test_the_score_is_that_of_the_sets_of_windows(a, b, times):
+    a *= times
+    one, other = ({text[at : at + 6] for at in range(len(text) - 5)} for text in (a, b))
+    assert GramJaccard().score(a, b) == len(one & other) / len(one | other)
 
 
 def test_a_pair_at_the_threshold_is_missed_less_than_once_in_a_thousand():

@@ -51,7 +51,7 @@ def _candidates(
     scored = candidates.by_score(texts, matcher)
     found = {} if scored is None else {_BY_SCORE: scored}
     if forms:
-        found[_CANONICAL], found[_OTHER_FORM] = candidates.by_form(texts)
+        found[_CANONICAL], found[_OTHER_FORM] = candidates.by_form(texts, matcher)
     tagged = [np.empty(0, np.int64), *(pairs << 2 | route for route, pairs in found.items())]
     # A pair's strongest route sorts last, and so is the one that the dict keeps.
     keyed = (

@@ -1,12 +1,12 @@
 """Which pairs among many distinct texts are worth a score, found with whole-array operations."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_core.dedup.keys import CANONICAL, metric_keys, passing_form_keys
+from mwe_core.dedup.keys import CANONICAL, FORMS, SPREAD, metric_keys, passing_form_keys
 from mwe_core.dedup.matcher import Matcher, key_scheme
 from mwe_core.dedup.sieve import BUCKET_DEPTH
 from mwe_core.model.errors import LimitExceeded
@@ -51,15 +51,48 @@ def by_score(texts: Sequence[str], matcher: Matcher) -> Rows | None:
     return _merged(found)
 
 
-def by_form(texts: Sequence[str]) -> tuple[Rows, Rows]:
-    """Pairs in one canonical form, and those that share another as far back as a capture looks."""
-    keys = passing_form_keys(texts)
-    canonical = _packed(_neighbours(*_buckets(keys[:, CANONICAL]), len(texts)))
+def by_form(texts: Sequence[str], matcher: Matcher) -> tuple[Rows, Rows]:
+    """Pairs in one canonical form, and those that share another as far back as a capture looks.
+
+    Only the duplicates among them are wanted, so the curator's fingerprints may rule some out.
+    """
+    if hasattr(matcher.curator, "fingerprints"):
+        with blame("The curator"):
+            prints = np.asarray(matcher.curator.fingerprints(texts), np.uint64)
+            rows = np.sort(_buckets(prints.reshape(len(texts)))[0])
+    else:
+        prints, rows = np.zeros(len(texts), np.uint64), np.arange(len(texts))
+    keys = passing_form_keys([texts[row] for row in rows.tolist()]) + prints[rows, None]
+
+    def sharing(form: int, farthest: int) -> Batches:
+        places, depths = _buckets(keys[:, form])
+        return _neighbours(rows[places], depths, farthest)
+
     others = [
-        _packed(_neighbours(*_buckets(column), BUCKET_DEPTH), limited=False)
-        for column in keys.T[CANONICAL + 1 :]
+        _packed(sharing(form, BUCKET_DEPTH), limited=False) for form in range(CANONICAL + 1, FORMS)
     ]
-    return canonical, _merged(others)
+    return _packed(sharing(CANONICAL, len(texts))), _merged(others)
+
+
+def thin_out(texts: Sequence[str], keys: Keys, matcher: Matcher) -> None:
+    """Take each text out of the metric's buckets in which none can reach the threshold with it.
+
+    Such chance meetings grow with the square of the texts, and a sieve would score each. Only
+    buckets that it reads whole are touched, so it finds exactly what it would have.
+    """
+    if not hasattr(matcher.metric, "join"):
+        return
+    columns = keys.T[FORMS:]
+    bands = [_up_to(BUCKET_DEPTH + 1, *_buckets(column)) for column in columns]
+    with blame("The metric"):
+        join, renumbered, _ = _join_of(texts, [rows for rows, _ in bands], matcher)
+        for column, (rows, depths) in zip(columns, bands, strict=True):
+            alone = np.ones(len(texts), np.bool_)
+            for one, other in _neighbours(rows, depths, BUCKET_DEPTH):
+                close = join.plausible(renumbered[one], renumbered[other])
+                alone[one[close]] = alone[other[close]] = False
+            leaving = rows[alone[rows]]
+            column[leaving] += (leaving + 1).view(np.uint64) * SPREAD
 
 
 def unpack(pairs: Rows) -> tuple[Rows, Rows]:
@@ -81,36 +114,55 @@ def _by_keys(texts: Sequence[str], keys: Keys, matcher: Matcher) -> Batches:
         for band in bands:
             yield from _neighbours(*band, len(texts))
         return
-    shared, crowded = np.zeros((2, len(texts)), np.bool_)
-    for rows, depths in bands:
-        shared[rows] = True
-        buckets = np.cumsum(depths == 0)
-        crowded[rows[np.bincount(buckets)[buckets] > _CROWD]] = True
-    if not shared.any():
-        return
-    involved, renumbered = np.flatnonzero(shared), np.cumsum(shared) - 1
-    join: Join = matcher.metric.join([texts[at] for at in involved.tolist()], matcher.threshold)
+    join, renumbered, involved = _join_of(texts, [rows for rows, _ in bands], matcher)
 
     def batches() -> Batches:
+        crowded = np.zeros(len(involved), np.bool_)
         for rows, depths in bands:
-            buckets = np.cumsum(depths == 0)
-            small = np.bincount(buckets)[buckets] <= _CROWD
-            yield from _neighbours(renumbered[rows[small]], depths[small], _CROWD)
+            crowded[renumbered[rows[_sizes(depths) > _CROWD]]] = True
+            yield from _neighbours(*_up_to(_CROWD, renumbered[rows], depths), _CROWD)
         if crowded.any():  # Pairing all of a crowded bucket would be quadratic.
-            yield from join.among(renumbered[crowded])
+            yield from join.among(np.flatnonzero(crowded))
 
     for one, other in _sifted(join, batches()):
         yield involved[one], involved[other]
 
 
+def _join_of(
+    texts: Sequence[str], groups: Iterable[Rows], matcher: Matcher
+) -> tuple[Join, Rows, Rows]:
+    """A join of only these rows, each text's row in it, and the text at each of its rows."""
+    wanted = np.zeros(len(texts), np.bool_)
+    for rows in groups:
+        wanted[rows] = True
+    involved = np.flatnonzero(wanted)
+    join = cast(Any, matcher.metric).join(
+        [texts[at] for at in involved.tolist()], matcher.threshold
+    )
+    return join, np.cumsum(wanted) - 1, involved
+
+
+def _sizes(depths: Rows) -> Rows:
+    """The size of each row's bucket."""
+    buckets = np.cumsum(depths == 0)
+    return np.bincount(buckets)[buckets]
+
+
+def _up_to(size: int, rows: Rows, depths: Rows) -> tuple[Rows, Rows]:
+    small = _sizes(depths) <= size
+    return rows[small], depths[small]
+
+
 def _buckets(keys: Keys) -> tuple[Rows, Rows]:
     """The rows that share a key, bucket by bucket, and how many come before each in its bucket."""
     # With the row in a key's low bits, a plain sort does the work of a far slower stable argsort.
+    keys = np.ascontiguousarray(keys)
     bits = np.uint64(len(keys).bit_length())
-    spread = (keys ^ keys >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+    spread = (keys ^ keys >> np.uint64(32)) * SPREAD
     ordered = np.sort(spread >> bits << bits | np.arange(len(keys), dtype=np.uint64))
-    same = ordered[1:] >> bits == ordered[:-1] >> bits
-    rows = ordered[np.append(same, False) | np.append(False, same)]
+    same = np.zeros(len(keys) + 1, np.bool_)
+    same[1:-1] = (ordered[1:] ^ ordered[:-1]) >> bits == 0
+    rows = ordered[same[1:] | same[:-1]]
     rows = (rows & ((np.uint64(1) << bits) - np.uint64(1))).astype(np.int64)
     rows = rows[np.argsort(keys[rows], kind="stable")]  # Parts keys that differ in the lost bits.
     places, starts = np.arange(len(rows)), np.ones(len(rows), np.bool_)

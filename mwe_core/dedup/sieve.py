@@ -158,9 +158,10 @@ def _rows_with(keys: Keys, wanted: Collection[int]) -> list[int]:
     """Most items share no key with anything, and are never looked at in Python."""
     if not wanted or len(keys) == 1:
         return [0] if wanted else []
-    # A table of the wanted keys' top bits, sparse enough to let few other rows through.
-    bits = min(30, len(wanted).bit_length() + 10)
-    table = np.zeros(1 << bits, np.bool_)
-    table[np.fromiter(wanted, np.uint64, len(wanted)) >> (64 - bits)] = True
-    rows: list[int] = np.flatnonzero(table[keys >> (64 - bits)].any(axis=1)).tolist()
-    return rows
+    # A table of the wanted keys' top bits lets few other keys through to the exact check.
+    bits = min(26, len(wanted).bit_length() + 7)
+    listed, table = np.fromiter(wanted, np.uint64, len(wanted)), np.zeros(1 << bits, np.bool_)
+    table[listed >> (64 - bits)] = True
+    rows, columns = np.nonzero(table[keys >> (64 - bits)])
+    found: list[int] = rows[np.isin(keys[rows, columns], listed)].tolist()
+    return found

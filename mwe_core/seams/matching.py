@@ -85,7 +85,11 @@ class Standing:
 
 
 class Curator(Protocol):
-    """To choose survivors too, add `precedence(standing)`: a sort key, lowest for the best."""
+    """To choose survivors too, add `precedence(standing)`: a sort key, lowest for the best.
+
+    To speed up `mwe dedup`, add `fingerprints(texts)`: an array with a `uint64` for each text,
+    equal for any two that it would call duplicates.
+    """
 
     def judge(self, pairs: Sequence[Pair]) -> Sequence[Verdict]:
         """One verdict for each pair, in order. A distinct pair's reason names the difference."""

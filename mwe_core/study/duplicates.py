@@ -14,6 +14,7 @@ from mwe_core.formats.rewriting import without_rows
 from mwe_core.home import settings
 from mwe_core.model import limits
 from mwe_core.model.errors import InvalidInput
+from mwe_core.operations.bulk import collector_paused
 from mwe_core.operations.engine import Engine
 from mwe_core.seams import Curator, Embedder, Metric, Pair
 from mwe_core.study.results import Deduplicated, NearPair
@@ -98,6 +99,7 @@ def _read(
     return layout, (numbers, texts)
 
 
+@collector_paused()
 def _find(
     numbers: Sequence[int], texts: Sequence[str], matcher: Matcher, forms: bool
 ) -> Deduplicated:

@@ -12,7 +12,7 @@ from mwe_core.operations.engine import Engine
 from mwe_core.seams import Pair, Verdict
 from mwe_core.study import figures
 from mwe_core.study.results import Category, Outcome, PairSet, Result, Tuned
-from mwe_core.text.forms import forms_of
+from mwe_core.text.forms import share_a_form
 
 _UNDER = Verdict(False, "scores under the threshold")
 _NEVER = -1.0
@@ -45,10 +45,7 @@ def run_trial(
     began = time.perf_counter()
     if matcher.uses_vectors:
         matcher.vectors_of([text for pair in data.pairs for text in (pair.a, pair.b)])
-    same_form = [
-        any(one == other for one, other in zip(forms_of(pair.a), forms_of(pair.b), strict=True))
-        for pair in data.pairs
-    ]
+    same_form = [share_a_form(pair.a, pair.b) for pair in data.pairs]
     # Every pair is let through, since the curves need the scores under the threshold too.
     scored = [matcher.nominate(pair.b, {pair.a: True})[0] for pair in data.pairs]
     verdicts = _verdicts(matcher, scored, same_form)

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import compress, count
+from operator import ne
 
+from mwe_careful.fingerprints import fingerprints
 from mwe_careful.harmless import ANY_ARTICLE, Text, is_droppable_article, same_word
 from mwe_core.seams import Pair, Verdict
 
@@ -15,10 +18,11 @@ _SHOWN_CHARACTERS = 40
 
 class Careful:
     quick = True
+    fingerprints = staticmethod(fingerprints)
 
     def __init__(self) -> None:
         self._short_texts = lru_cache(maxsize=1024)(Text)
-        self._long_texts = lru_cache(maxsize=4)(Text)
+        self._long_texts = lru_cache(maxsize=32)(Text)
 
     def judge(self, pairs: Sequence[Pair]) -> list[Verdict]:
         return [
@@ -34,8 +38,13 @@ class Careful:
 
 def _compare(older: Text, newer: Text) -> Verdict:
     old, new = older.tokens, newer.tokens
-    at = new_at = 0
-    lone_pauses = set()  # Which of the two texts have a pause that the other lacks.
+    at = new_at = next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+    # Which of the two texts have a pause that the other lacks.
+    lone_pauses = {
+        1 if pause in older.pauses else -1
+        for pause in older.pauses ^ newer.pauses
+        if 0 < pause <= at
+    }
     while at < len(old) and new_at < len(new):
         if old[at] == new[new_at] or same_word(older, at, newer, new_at):
             at, new_at = at + 1, new_at + 1
@@ -59,7 +68,7 @@ def _describe(old: list[str], new: list[str]) -> str:
     """Name the changes between two lists of tokens that differ from their start."""
     while old and new and old[-1] == new[-1]:
         del old[-1], new[-1]
-    if min(len(old), len(new)) <= 1:
+    if min(len(old), len(new)) <= 1 or set(old).isdisjoint(new):
         return _change(old, new)
     old, new = old[:_DIFFED_TOKENS], new[:_DIFFED_TOKENS]
     changes = [

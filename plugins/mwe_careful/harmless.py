@@ -4,7 +4,7 @@ from functools import cached_property
 
 import regex
 
-from mwe_careful.language import knows, language_of
+from mwe_careful.language import is_in, knows, likeliest_language
 from mwe_careful.tokens import is_number, tokens_of
 from mwe_core.text import ARTICLES, IRREGULAR_FORMS, STOP_WORDS
 
@@ -41,8 +41,13 @@ class Text:
         self.tokens, self.pauses = tokens_of(text)
 
     @cached_property
+    def likely_language(self) -> str:
+        return likeliest_language(self.tokens)
+
+    @cached_property
     def language(self) -> str | None:
-        return language_of(self.tokens)
+        """This loads a dictionary."""
+        return self.likely_language if is_in(self.likely_language, self.tokens) else None
 
     @cached_property
     def shouts(self) -> bool:
@@ -84,7 +89,9 @@ def is_droppable_article(text: Text, at: int) -> bool:
         is_number(previous) or is_number(following) or _is_named_a(text, at)
     ):
         return False
-    return article == "the" or article in ARTICLES.get(text.language or "", ())
+    if article == "the":
+        return True
+    return article in ARTICLES.get(text.likely_language, ()) and text.language is not None
 
 
 def _lowered(word: str) -> str:

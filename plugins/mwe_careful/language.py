@@ -1,7 +1,11 @@
 """Which language a text is in, and which words that language has."""
 
-from collections.abc import Sequence
+import gzip
+from collections.abc import Container, Sequence
 from functools import cache
+from importlib.resources import files
+
+import orjson
 
 # Common words pick the one dictionary worth loading, since each takes a good part of a second.
 _COMMON_WORDS = {
@@ -20,16 +24,17 @@ _COMMON_WORDS = {
 _KNOWN_SHARE = 0.7
 
 
-def language_of(tokens: Sequence[str]) -> str | None:
-    """The language whose dictionary knows most of the words, if there is one at hand."""
-    words = [token.lower() for token in tokens if token.isalpha()]
-    language = max(
-        _COMMON_WORDS, key=lambda name: sum(word in _COMMON_WORDS[name] for word in words)
-    )
+def likeliest_language(tokens: Sequence[str]) -> str:
+    words = [token.lower() for token in tokens]
+    return max(_COMMON_WORDS, key=lambda name: sum(map(_COMMON_WORDS[name].__contains__, words)))
+
+
+def is_in(language: str, tokens: Sequence[str]) -> bool:
+    """Whether the language's dictionary knows most of the words."""
+    words = list(filter(str.isalpha, tokens))
     # Names are in no dictionary, so they are left out where letter case shows them.
-    plain = [token for token in tokens if token.isalpha() and token.islower()] or words
-    known = sum(knows(language, word) for word in plain)
-    return language if known >= _KNOWN_SHARE * len(plain) else None
+    plain = list(filter(str.islower, words)) or [word.lower() for word in words]
+    return sum(map(_dictionary(language).__contains__, plain)) >= _KNOWN_SHARE * len(plain)
 
 
 def knows(language: str, word: str) -> bool:
@@ -37,7 +42,8 @@ def knows(language: str, word: str) -> bool:
 
 
 @cache
-def _dictionary(language: str) -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(language=language).word_frequency.dictionary)
+def _dictionary(language: str) -> Container[str]:
+    """Read as a file, since a `SpellChecker` takes several times as long to build."""
+    packed = (files("spellchecker") / "resources" / f"{language}.json.gz").read_bytes()
+    counts: dict[str, int] = orjson.loads(gzip.decompress(packed))
+    return counts

@@ -4,7 +4,10 @@ Spacing, quote style, Unicode form and harmless punctuation are gone from the re
 is not plain prose, such as a path, a flag or a number, stays whole and as it was written.
 """
 
+import re
 import unicodedata
+from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 import regex
@@ -13,6 +16,8 @@ from mwe_core.text import NEGATED_VERBS, NEGATIONS, NUMBER_WORDS, UNSPACED
 
 _PAUSES = frozenset(".,;:!…¡")
 _QUOTES = ("'", '"')
+_MARKS = _PAUSES | {"'"}
+_LONGEST_WORD = 24
 
 # Only look-alikes are folded. Full NFKC would also turn 10² into 102.
 _SAME_SIGNS = str.maketrans(
@@ -45,17 +50,22 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _CLOSING_MARKS = regex.compile(rf"(?!\.\.$){_EDGE}{{2,}}").fullmatch
+_COMMANDS = ("cd", "cp", "mv", "rm", "ls", "echo", "rsync", "chmod", "chown", "grep", "sudo")
+_TOOLS = ("git", "pip", "npm", "docker")
 # From a sign of code or of a secret onwards, every character counts: "git add ." is not "git add".
 _CODE = regex.compile(
-    r"""
-      (?<!\S) (?: --?\p{L} | (?:cd|cp|mv|rm|ls|echo|rsync|chmod|chown|grep|sudo)[ ]
-        | (?:git|pip|npm|docker)[ ](?:add|branch|build|checkout|install|merge|pull|push|run|switch)
-        | SELECT[ ](?=.{1,200}[ ]FROM[ ]) )
-    | \w\(\) | \(! | \$[\p{L}{(] | [{}] | [=!]= | && | :\n[ \t]++\S
+    rf"""
+      (?<!\S) (?: --?\p{{L}} | (?:{"|".join(_COMMANDS)})[ ]
+        | (?:{"|".join(_TOOLS)})[ ](?:add|branch|build|checkout|install|merge|pull|push|run|switch)
+        | SELECT[ ](?=.{{1,200}}[ ]FROM[ ]) )
+    | \w\(\) | \(! | \$[\p{{L}}{{(] | [{{}}] | [=!]= | && | :\n[ \t]++\S
     | (?<=(?i:pass(?:word|phrase|code))(?:[ ]is|:)[ ]) (?=\S++\s*+$)
     """,
     regex.VERBOSE,
 ).search
+# That search is slow, and most prose can skip it. Whatever it matches needs a hint here.
+_CODE_WORDS = frozenset((*_COMMANDS, *_TOOLS, "select"))
+_CODE_HINT = re.compile(r"[-(${}=&\n](?:(?<=\s-)[-\w]|(?<=\()[)!]|(?<=[${}=&])|(?<=:\n))").search
 _CODE_PIECE = regex.compile(r"\n[ \t]++(?=\S)|\S++")
 _NAMED_MARK = regex.compile(r"\s[,;:]$").search
 
@@ -66,9 +76,13 @@ class Tokens(NamedTuple):
     """Where harmless punctuation stood: before the word at each of these positions."""
 
 
+def normal(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_SAME_SIGNS))
+
+
 def tokens_of(text: str) -> Tokens:
-    text = unicodedata.normalize("NFC", text.translate(_SAME_SIGNS)).strip()
-    code = _CODE(text) or _NAMED_MARK(text)
+    text = normal(text).strip()
+    code = (_may_hold_code(text) and _CODE(text)) or _NAMED_MARK(text, max(0, len(text) - 2))
     start = len(text)
     if code:
         start = max(text.rfind(space, 0, code.start()) for space in " \t\n") + 1
@@ -84,22 +98,48 @@ def is_number(token: str) -> bool:
     return token[-1:].isnumeric() or token.lower() in NUMBER_WORDS
 
 
-def _prose(text: str, ends_text: bool) -> Tokens:
+def _may_hold_code(text: str) -> bool:
+    folded = text.casefold()
+    return (
+        "pass" in folded
+        or _CODE_HINT(f" {text}") is not None
+        or not _CODE_WORDS.isdisjoint(folded.split())
+    )
+
+
+def _cut(text: str) -> list[str]:
     raw: list[str] = []
     for token in _TOKEN.findall(text):
         raw += token if _CLOSING_MARKS(token) else (token,)
+    return raw
+
+
+_cut_word = lru_cache(maxsize=50_000)(_cut)
+
+
+def _prose(text: str, ends_text: bool) -> Tokens:
+    raw: list[str] = []
+    # Only code has spaces inside a token. Prose is cut word by word, and most words need nothing.
+    for piece in [text] if "`" in text else text.split(" "):
+        if piece.isalpha() and piece.isascii():
+            raw.append(piece)
+        else:
+            raw += _cut_word(piece) if len(piece) <= _LONGEST_WORD else _cut(piece)
     while ends_text and raw and raw[-1] in _PAUSES:
         raw.pop()
     words: list[str] = []
     pauses = set()
-    for token, following in zip(raw, [*raw[1:], ""], strict=False):
+    done = 0
+    for at in compress(count(), map(_MARKS.__contains__, raw)):
+        words += raw[done:at]
+        token, done = raw[at], at + 1
         if token == "'" and not (words and words[-1][-1].isdigit()):  # 5' is not 5".
             words.append('"')
-        elif token not in _PAUSES or _pause_matters(words[-2:], following):
+        elif token == "'" or _pause_matters(words[-2:], raw[done] if done < len(raw) else ""):
             words.append(token)
         else:
             pauses.add(len(words))
-    return Tokens(words, pauses)
+    return Tokens(words + raw[done:], pauses)
 
 
 def _pause_matters(before: list[str], following: str) -> bool:

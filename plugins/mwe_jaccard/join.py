@@ -3,34 +3,38 @@
 Both filters are bounds, not estimates: they drop only pairs that cannot reach the threshold.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_jaccard.minhash import HashedSets
+from mwe_jaccard.tables import Rows, Table, tables
 
-Rows = NDArray[np.int64]
-
-_BITS = 9
+_BITS = 10
 _PAIRS_AT_ONCE = 50_000
 _SLACK = 1e-9  # So that rounding never rules out a pair that is exactly at the threshold.
 
 
 class SetJoin:
-    def __init__(self, chunks: Iterable[HashedSets], threshold: float) -> None:
-        self._threshold = threshold - _SLACK
-        members, sizes, parities = zip(*map(_summary, chunks), strict=True)
-        self._members: NDArray[np.uint32] = np.concatenate(members)
-        self._sizes: Rows = np.concatenate(sizes)
-        self._parities: NDArray[np.uint64] = np.concatenate(parities)
+    def __init__(
+        self, texts: Sequence[str], hashed: Callable[[Sequence[str]], Table], threshold: float
+    ) -> None:
+        self._texts, self._hashed, self._threshold = texts, hashed, threshold - _SLACK
+        self._bitmaps = np.empty((len(texts), (1 << _BITS) // 64), np.uint64)
+        self._most_members = np.empty(len(texts), np.int64)
+        for rows, table in tables(texts, hashed):
+            bits = np.zeros(len(rows) << _BITS, np.bool_)
+            bits[(table >> (32 - _BITS)) + (np.arange(len(rows)) << _BITS)] = True
+            self._bitmaps[rows] = np.packbits(bits).view(np.uint64).reshape(len(rows), -1)
+            self._most_members[rows] = 1 + (table != table[0]).sum(axis=0)
 
     def plausible(self, one: Rows, other: Rows) -> NDArray[np.bool_]:
-        """Each bit in which two parity maps differ is a member that only one of the sets has."""
-        apart = self._parities.take(one, axis=0) ^ self._parities.take(other, axis=0)
+        """Each bit in which two bitmaps differ is a member that only one of the sets has."""
+        apart = self._bitmaps.take(one, axis=0) ^ self._bitmaps.take(other, axis=0)
         differing = np.einsum("ij->i", np.bitwise_count(apart), dtype=np.int64)
         share = (1 - self._threshold) / (1 + self._threshold)
-        return np.asarray(differing <= share * (self._sizes[one] + self._sizes[other]))
+        members = self._most_members[one] + self._most_members[other]
+        return np.asarray(differing <= share * members)
 
     def among(self, rows: Rows) -> Iterator[tuple[Rows, Rows]]:
         """Candidates by prefix filtering (PPJoin): close sets share one of their rarest members.
@@ -38,11 +42,11 @@ class SetJoin:
         What the lines of one template have in common is not rare, and so pairs none of them.
         """
         least = self._threshold
-        rows = rows[np.argsort(self._sizes[rows], kind="stable")]
-        sizes = self._sizes[rows]
+        members, sizes, order = self._members(rows)
+        starts, by_size = np.cumsum(sizes) - sizes, np.argsort(sizes, kind="stable")
+        rows, sizes = rows[order[by_size]], sizes[by_size]
         owner, place = _spread(sizes)
-        starts = np.cumsum(self._sizes) - self._sizes
-        member = _rarest_first(owner, self._members[starts[rows][owner] + place])
+        member = _rarest_first(owner, members[starts[by_size][owner] + place])
         size = sizes[owner]
         left = size - place
         filed = left >= 2 * least / (1 + least) * size
@@ -61,17 +65,15 @@ class SetJoin:
             asker = batch[asker]
             yield rows[postings[first[asker] + step] & 0xFFFFFFFF], rows[owner[asker]]
 
-
-def _summary(sets: HashedSets) -> tuple[NDArray[np.uint32], Rows, NDArray[np.uint64]]:
-    """The distinct members of each set, their number, and the parity of their count in each bin."""
-    count = len(sets.starts)
-    owner = np.repeat(np.arange(count), np.diff(sets.starts, append=len(sets.hashes)))
-    tagged = np.sort(owner << 32 | sets.hashes)
-    tagged = tagged[np.diff(tagged, prepend=-1) != 0]
-    owner, members = tagged >> 32, tagged.astype(np.uint32)
-    bins = (members * np.uint32(0x85EBCA6B)) >> (32 - _BITS)
-    odd = np.bincount(owner << _BITS | bins, minlength=count << _BITS).astype(np.uint8) & 1
-    return members, np.bincount(owner), np.packbits(odd).view(np.uint64).reshape(count, -1)
+    def _members(self, rows: Rows) -> tuple[Table, Rows, Rows]:
+        """The distinct members of these sets end to end, their numbers, and the sets' order."""
+        parts = []
+        for order, table in tables([self._texts[row] for row in rows.tolist()], self._hashed):
+            ordered = np.sort(table.T)
+            distinct = np.diff(ordered, prepend=~ordered[:, :1]) != 0
+            parts.append((ordered[distinct], distinct.sum(axis=1), order))
+        members, sizes, order = map(np.concatenate, zip(*parts, strict=True))
+        return members, sizes, order
 
 
 def _spread(counts: Rows) -> tuple[Rows, Rows]:

@@ -4,16 +4,20 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mwe_core.seams import Keys
 from mwe_core.text import word_set
-from mwe_jaccard import minhash
+from mwe_jaccard import minhash, tables
 from mwe_jaccard.join import SetJoin
+from mwe_jaccard.tables import WINDOW, Table
+
+Members = NDArray[np.int64]
 
 _LONG_TEXT = 400
+_WIDE_WEIGHTS = np.cumprod(np.full(WINDOW, 0x5851F42D4C957F2D))
 
 
 class Jaccard(ABC):
@@ -22,63 +26,74 @@ class Jaccard(ABC):
     quick = True
 
     def __init__(self) -> None:
-        # A set takes a hundred times its text's memory, so few long ones are kept.
-        self._short_sets = lru_cache(maxsize=2048)(self.members)
-        self._long_sets = lru_cache(maxsize=4)(self.members)
+        # Python's sets are the quicker for short texts, and sorted arrays for long ones.
+        self._set = lru_cache(maxsize=512)(lambda text: frozenset(self.members(text).tolist()))
+        self._sorted = lru_cache(maxsize=64)(lambda text: _distinct(self.members(text)))
 
     @abstractmethod
-    def members(self, text: str) -> frozenset[str]:
-        """The set that stands for a text. It is never empty."""
+    def members(self, text: str) -> Members:
+        """A 64-bit number for each member of a text's set, perhaps repeated. It is never empty."""
 
     @abstractmethod
-    def hashed(self, texts: Sequence[str]) -> minhash.HashedSets: ...
+    def hashed(self, texts: Sequence[str]) -> Table: ...
 
     def score(self, a: str, b: str) -> float:
-        one = (self._short_sets if len(a) < _LONG_TEXT else self._long_sets)(a)
-        other = (self._short_sets if len(b) < _LONG_TEXT else self._long_sets)(b)
-        shared = len(one & other)
-        return shared / (len(one) + len(other) - shared)
+        if len(a) < _LONG_TEXT and len(b) < _LONG_TEXT:
+            one, other = self._set(a), self._set(b)
+            total = len(one) + len(other)
+            shared = len(one) - len(one - other)
+        else:
+            both = np.concatenate((self._sorted(a), self._sorted(b)))
+            both.sort(kind="stable")  # Which merges the two runs.
+            total, shared = len(both), int(np.count_nonzero(both[1:] == both[:-1]))
+        return shared / (total - shared)
 
     def key_scheme(self) -> str:
         return minhash.new_scheme()
 
     def keys(self, texts: Sequence[str], scheme: str) -> Keys:
-        parts = [
-            minhash.band_keys(minhash.signatures(self.hashed(chunk), scheme))
-            for chunk in minhash.chunks(texts)
-        ]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+        if len(texts) == 1:
+            return minhash.band_keys(minhash.signatures(self.hashed(texts), scheme))
+        keys = np.empty((len(texts), minhash.BANDS), np.uint64)
+        for rows, table in tables.tables(texts, self.hashed):
+            keys[rows] = minhash.band_keys(minhash.signatures(table, scheme))
+        return keys
 
     def join(self, texts: Sequence[str], threshold: float) -> SetJoin:
-        return SetJoin(map(self.hashed, minhash.chunks(texts)), threshold)
+        return SetJoin(texts, self.hashed, threshold)
 
 
 class GramJaccard(Jaccard):
     """Over windows of six characters. A shorter text is one window."""
 
-    WIDTH = 6
+    def members(self, text: str) -> Members:
+        return tables.windows(_normal(text)) @ _WIDE_WEIGHTS
 
-    def members(self, text: str) -> frozenset[str]:
-        text, width = self._normal(text), self.WIDTH
-        return frozenset([text[at : at + width] for at in range(len(text) - width + 1)])
-
-    def hashed(self, texts: Sequence[str]) -> minhash.HashedSets:
-        return minhash.hash_windows([self._normal(text) for text in texts], self.WIDTH)
-
-    def _normal(self, text: str) -> str:
-        folded = unicodedata.normalize("NFC", text).casefold()
-        # A space is the only printable whitespace, so most texts need no splitting.
-        tidy = folded.isprintable() and "  " not in folded
-        return (folded.strip() if tidy else " ".join(folded.split())).ljust(self.WIDTH, "\0")
+    def hashed(self, texts: Sequence[str]) -> Table:
+        return tables.of_windows(list(map(_normal, texts)))
 
 
 class WordJaccard(Jaccard):
     """Over words of any script."""
 
-    def members(self, text: str) -> frozenset[str]:
-        return word_set(text) or frozenset([text.strip()])
+    def members(self, text: str) -> Members:
+        return np.fromiter(map(hash, _words(text)), np.int64)
 
-    def hashed(self, texts: Sequence[str]) -> minhash.HashedSets:
-        sets = [self.members(text) for text in texts]
-        hashes = np.array([crc32(word.encode()) for words in sets for word in words], np.uint32)
-        return minhash.HashedSets(hashes, np.cumsum([0, *map(len, sets[:-1])]))
+    def hashed(self, texts: Sequence[str]) -> Table:
+        return tables.of_words(list(map(_words, texts)))
+
+
+def _normal(text: str) -> str:
+    folded = unicodedata.normalize("NFC", text).casefold()
+    # A space is the only printable whitespace, so most texts need no splitting.
+    tidy = folded.isprintable() and "  " not in folded
+    return (folded.strip() if tidy else " ".join(folded.split())).ljust(WINDOW, "\0")
+
+
+def _words(text: str) -> frozenset[str]:
+    return word_set(text) or frozenset([text.strip()])
+
+
+def _distinct(members: Members) -> Members:
+    members.sort()
+    return np.asarray(members[np.append(True, members[1:] != members[:-1])])

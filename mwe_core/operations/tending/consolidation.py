@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
+from mwe_core.dedup.candidates import thin_out
 from mwe_core.dedup.keys import scoped_keys
 from mwe_core.dedup.matcher import Matcher, key_scheme
 from mwe_core.dedup.sieve import Item, Sieve
@@ -52,8 +53,9 @@ def _plan(
         return [], []
     items = _best_first(collection, items, matcher)
     scheme = collection.lend_index(matcher) or key_scheme(matcher.metric)
-    scopes = list(map(collection.scope, items))
-    keys = scoped_keys([item.text for item in items], scopes, matcher.metric, scheme)
+    texts = [item.text for item in items]
+    keys = scoped_keys(texts, list(map(collection.scope, items)), matcher.metric, scheme)
+    thin_out(texts, keys, matcher)
     findings = Sieve(matcher, collection, _CANONICAL_DEPTH).run(items, keys, {}, (), {})
     by_id = {item.id: item for item in items} if findings else {}
     merges, review = [], []
