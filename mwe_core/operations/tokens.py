@@ -75,7 +75,10 @@ class Tokens:
                 if record["id"] == token_id and record["user"] == self._user:
                     change.transaction.put_record(_SPACE, key, None)
                     return _token(record)
-            raise InvalidInput(f"{self._user} has no token with that id. See `mwe token list`.")
+            raise InvalidInput(
+                f"{self._user} has no token with that id. See `mwe token list --all`, and revoke "
+                "another user's with --as USER."
+            )
 
     def user_of(self, secret: str, kind: Kind = "token") -> str | None:
         """Whom a secret stands for, if anyone."""

@@ -4,13 +4,17 @@ import json
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from mwe_core import Fact, InvalidInput, Memory, Skipped
+from mwe_mcp.portions import named_first, portion, quoted
 
 Result = dict[str, Any]
 Kind = Literal["memory", "decision", "work-state", "person"]
-Limit = Annotated[int, Field(ge=1, le=100)]
+Limit = Annotated[int, Field(ge=1, le=50)]
+
+_LISTED_PAGES = 200
+_LISTED_CHANGES = 20
 
 
 def remember(
@@ -41,7 +45,7 @@ def remember(
     reply: Result = {"action": result.action, "id": result.fact_id}
     if isinstance(result, Skipped):
         current = result.matched_fact_id
-        reply["repeats"] = {"id": current, "text": result.matched_text}
+        reply["repeats"] = {"id": current, "text": quoted(result.matched_text)}
     else:
         current = result.fact_id
         reply |= {"wiki": result.fact.wiki, "page": result.fact.page}
@@ -49,7 +53,7 @@ def remember(
         reply["similar"] = [
             {
                 "id": older.fact_id,
-                "text": older.text,
+                "text": quoted(older.text),
                 "difference": older.reason,
                 "if_corrected": {
                     "tool": "supersede",
@@ -71,9 +75,14 @@ def recall(memory: Memory, query: str, limit: Limit = 8, wiki: str = "", as_of: 
 
 def supersede(memory: Memory, id: str, text: str = "", by: str = "", force: bool = False) -> Result:
     """Replace a fact that is wrong or out of date, keeping its history. Give the corrected text,
-    or in `by` the id of a correction that is already saved."""
+    which keeps its readers, or in `by` the id of a correction that is already saved."""
     result = memory.supersede(id, text or None, by=by or None, force=force)
-    return {"action": result.action, "id": result.fact_id, "previous": result.previous_fact_id}
+    return {
+        "action": result.action,
+        "id": result.fact_id,
+        "previous": result.previous_fact_id,
+        "readers": sorted(result.fact.readers),
+    }
 
 
 def forget(memory: Memory, id: str, reason: str = "") -> Result:
@@ -87,13 +96,16 @@ def restore(memory: Memory, id: str) -> Result:
     return {"action": result.action, "id": result.fact_id}
 
 
-def read_page(memory: Memory, page: str = "", wiki: str = "") -> Result:
-    """Read a whole page, for the context of a recalled fact. With no page, list the pages."""
+def read_page(memory: Memory, page: str = "", wiki: str = "", start: NonNegativeInt = 0) -> Result:
+    """Read a page, for the context of a recalled fact. With no page, list the pages. If the
+    result has `next`, give that as start for more."""
     if not page:
-        names = memory.pages(wiki or None)
-        return {"pages": [{"wiki": name.wiki, "page": name.page} for name in names]}
+        names, end = named_first(memory.pages(wiki or None)), start + _LISTED_PAGES
+        listed = [{"wiki": name.wiki, "page": name.page} for name in names[start:end]]
+        return _filled(pages=listed, next=end if end < len(names) else None)
     found = memory.read(page, wiki=wiki or None)
-    return {"wiki": found.wiki, "page": found.page, "text": found.text}
+    text, following = portion(found.text, start)
+    return _filled(wiki=found.wiki, page=found.page, text=text, next=following)
 
 
 def link(memory: Memory, page: str, target: str, wiki: str = "") -> Result:
@@ -103,7 +115,8 @@ def link(memory: Memory, page: str, target: str, wiki: str = "") -> Result:
 
 
 def history(memory: Memory, id: str) -> Result:
-    """Show who can read a fact, and who changed it, when and why. Call it to check a source."""
+    """Show a fact in full, who reads it, and who changed it, when and why. Call it to check a
+    source."""
     details = memory.show(id)
     fact = details.fact
     changes = [
@@ -113,12 +126,18 @@ def history(memory: Memory, id: str) -> Result:
             action=entry.action,
             other=entry.other_id if entry.fact_id == fact.id else entry.fact_id,
             reason=entry.reason,
-            before=entry.before,
+            was=quoted((entry.before or {}).get("text", "")) or None,
         )
-        for entry in details.history
+        for entry in details.history[-_LISTED_CHANGES:]
     ]
-    state = _filled(status=fact.status, superseded_by=fact.superseded_by)
-    return _brief(fact) | state | {"readers": sorted(fact.readers), "history": changes}
+    return _brief(fact) | _filled(
+        text=fact.text,
+        status=fact.status,
+        superseded_by=fact.superseded_by,
+        readers=sorted(fact.readers),
+        history=changes,
+        earlier_changes=len(details.history) - len(changes) or None,
+    )
 
 
 def review(
@@ -138,21 +157,29 @@ def review(
         raise InvalidInput("Give a decision for the pair: keep-both, merge or supersede.")
     pairs = memory.review()
     shown = [
-        {"a": p.a, "a_text": p.a_text, "b": p.b, "b_text": p.b_text, "difference": p.reason}
-        for p in pairs[:limit]
+        {
+            "a": pair.a,
+            "a_text": quoted(pair.a_text),
+            "b": pair.b,
+            "b_text": quoted(pair.b_text),
+            "difference": pair.reason,
+        }
+        for pair in pairs[:limit]
     ]
     return {"waiting": len(pairs), "pairs": shown}
 
 
 def rules(memory: Memory) -> str:
     """The user's standing instructions, one a line."""
-    return "\n".join(f"- {json.dumps(rule.text, ensure_ascii=False)}" for rule in memory.rules())
+    lines = (f"- {json.dumps(quoted(rule.text), ensure_ascii=False)}" for rule in memory.rules())
+    text, following = portion("\n".join(lines), 0)
+    return f"{text}More rules did not fit. Read rules.md with read_page." if following else text
 
 
 def _brief(fact: Fact) -> Result:
     return _filled(
         id=fact.id,
-        text=fact.text,
+        text=quoted(fact.text),
         wiki=fact.wiki,
         page=fact.page,
         kind=None if fact.kind == "memory" else fact.kind,

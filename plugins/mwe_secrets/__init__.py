@@ -14,6 +14,6 @@ def mwe_veto(fact: Fact) -> str | None:
     if kinds := kinds_in(fact.text):
         return (
             f"it holds a credential ({', '.join(kinds)}). Say where the credential is kept "
-            "instead, or override this with --force."
+            "instead, or force it (--force on the command line)."
         )
     return None

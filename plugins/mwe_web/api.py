@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Annotated, Any, get_type_hints
 
 import orjson
+from attrs import evolve
 from fastapi import APIRouter, Depends, Query
 from fastapi.security import HTTPBearer
 from starlette.responses import Response
@@ -12,9 +13,12 @@ from starlette.responses import Response
 import mwe_core as core
 from mwe_core.commands import plain
 from mwe_web import schemas
+from mwe_web.excerpts import Excerpt, Start, excerpt
 from mwe_web.sessions import Caller
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
+
+_LIMIT = 100
 
 router = APIRouter(
     prefix="/api",
@@ -57,9 +61,20 @@ def list_facts(
     topic: str | None = None,
     as_of: str | None = None,
     all: bool = False,
+    after: str | None = None,
+    limit: Limit = _LIMIT,
 ) -> list[core.Fact]:
-    """Every current fact, oldest first. `all` adds those that are retired or have ended."""
-    return memory.list(wiki=wiki, kind=kind, topic=topic, as_of=as_of, all=all)
+    """Current facts, oldest first. `all` adds those that are retired or have ended.
+
+    For more, give the last one's id as `after`.
+    """
+    facts = memory.list(wiki=wiki, kind=kind, topic=topic, as_of=as_of, all=all)
+    if after is not None:
+        last = memory.show(after).fact.id
+        order = [fact.id for fact in memory.list(all=True)]
+        later = set(order[order.index(last) + 1 :] if last in order else ())
+        facts = [fact for fact in facts if fact.id in later]
+    return facts[:limit]
 
 
 @route("GET", "/search")
@@ -76,8 +91,10 @@ def search(
 
 
 @route("GET", "/facts/{id}")
-def show(memory: Caller, id: str) -> core.Details:
-    return memory.show(id)
+def show(memory: Caller, id: str, limit: Limit = _LIMIT) -> core.Details:
+    """A fact of any status, with the last `limit` entries of its history."""
+    details = memory.show(id)
+    return evolve(details, history=details.history[-limit:])
 
 
 @route("PATCH", "/facts/{id}")
@@ -123,14 +140,16 @@ def wikis(memory: Caller) -> list[core.Wiki]:
 
 
 @route("GET", "/pages")
-def pages(memory: Caller, wiki: str | None = None) -> list[core.PageName]:
-    return memory.pages(wiki)
+def pages(
+    memory: Caller, wiki: str | None = None, start: Start = 0, limit: Limit = _LIMIT
+) -> list[core.PageName]:
+    return memory.pages(wiki)[start : start + limit]
 
 
 @route("GET", "/page")
-def read(memory: Caller, page: str, wiki: str | None = None) -> core.Page:
-    """A page, with `[redacted]` for what the caller may not see."""
-    return memory.read(page, wiki=wiki)
+def read(memory: Caller, page: str, wiki: str | None = None, start: Start = 0) -> Excerpt:
+    """A portion of a page, with `[redacted]` for what the caller may not see."""
+    return excerpt(memory.read(page, wiki=wiki), start)
 
 
 @route("POST", "/links")
@@ -139,23 +158,28 @@ def link(memory: Caller, body: schemas.Link) -> core.Linked:
 
 
 @route("GET", "/backlinks")
-def backlinks(memory: Caller, target: str, wiki: str | None = None) -> list[core.PageName]:
-    return memory.backlinks(target, wiki=wiki)
+def backlinks(
+    memory: Caller, target: str, wiki: str | None = None, start: Start = 0, limit: Limit = _LIMIT
+) -> list[core.PageName]:
+    return memory.backlinks(target, wiki=wiki)[start : start + limit]
 
 
 @route("GET", "/rules")
-def rules(memory: Caller) -> list[core.Fact]:
-    return memory.rules()
+def rules(memory: Caller, start: Start = 0, limit: Limit = _LIMIT) -> list[core.Fact]:
+    return memory.rules()[start : start + limit]
 
 
 @route("GET", "/log")
-def log(memory: Caller, limit: Limit = 100) -> list[core.Logged]:
+def log(memory: Caller, limit: Limit = _LIMIT) -> list[core.Logged]:
+    """The newest entries of the journal, oldest first."""
     return memory.log(limit=limit)
 
 
 @route("GET", "/review")
-def review(memory: Caller, wiki: str | None = None) -> list[core.ReviewPair]:
-    return memory.review(wiki=wiki)
+def review(
+    memory: Caller, wiki: str | None = None, start: Start = 0, limit: Limit = _LIMIT
+) -> list[core.ReviewPair]:
+    return memory.review(wiki=wiki)[start : start + limit]
 
 
 @route("POST", "/review")

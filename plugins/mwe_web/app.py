@@ -13,16 +13,17 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from mwe_core import Memory, MweError
-from mwe_mcp.errors import public_message
 from mwe_mcp.server import build_server
 from mwe_web import api, dashboard, sessions
-from mwe_web.failures import failure, status_of
+from mwe_web.failures import explained, failure, refusal
 from mwe_web.guard import Guard
 
 
 def build_app(memory: Memory, hosts: Sequence[str] = ()) -> ASGIApp:
     """`hosts` are the names that it answers to, beside those of the loopback."""
-    agents = build_server(lambda request: request.state.memory)
+    agents = build_server(
+        lambda request: request.state.memory, lambda error: explained(error, memory)[1]
+    )
     over_http = agents.streamable_http_app(
         stateless_http=True,  # With no session to take over, each message stands on its token.
         json_response=True,
@@ -51,11 +52,13 @@ def build_app(memory: Memory, hosts: Sequence[str] = ()) -> ASGIApp:
 
     @app.exception_handler(MweError)
     def refused(request: Request, error: MweError) -> Response:
-        message = public_message(error, memory)
-        return failure(request, status_of(error, memory), type(error).__name__, message)
+        return refusal(request, error, memory)
 
     @app.exception_handler(RequestValidationError)
     def malformed(request: Request, error: RequestValidationError) -> Response:
+        if isinstance(error.body, bytes):
+            message = "Send the body as JSON, with `Content-Type: application/json`."
+            return failure(request, 415, "InvalidInput", message)
         # Not the values, which FastAPI would echo: one may be a credential.
         faults = (f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors())
         return failure(request, 422, "InvalidInput", "; ".join(faults))

@@ -5,13 +5,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request
 from starlette.responses import RedirectResponse, Response
 
-from mwe_core import CaptureVetoed, InvalidInput, Memory
+from mwe_core import CaptureVetoed, Memory, MweError
+from mwe_mcp.portions import named_first
+from mwe_web.excerpts import Start, excerpt
+from mwe_web.failures import explained
 from mwe_web.rendering import page_url, render
 from mwe_web.sessions import Caller, Field, FormSender
 
 Tick = Annotated[bool, Form()]
 
 _SHOWN = 50
+_INDEXED_PAGES = 300
 _NOTICES = {
     "captured": "Captured.",
     "skipped": "Skipped: this repeats a fact that is already there.",
@@ -20,7 +24,7 @@ _NOTICES = {
     "forgotten": "Forgotten. You can restore it.",
     "restored": "Restored.",
     "unchanged": "Nothing changed.",
-    "keep-both": "Kept both.",
+    "keep-both": "Kept.",
     "merge": "Merged.",
     "supersede": "Superseded.",
 }
@@ -31,14 +35,22 @@ router = APIRouter()
 @router.get("/")
 def home(request: Request, memory: Caller) -> Response:
     recent = [one for one in reversed(memory.log(limit=20)) if one.text]
-    return render(request, "home", wikis=memory.wikis(), pages=memory.pages(), recent=recent)
+    pages = named_first(memory.pages())
+    return render(request, "home", wikis=memory.wikis(), pages=pages, recent=recent)
+
+
+@router.get("/wiki/{wiki}/")
+def index(request: Request, memory: Caller, wiki: str, start: Start = 0) -> Response:
+    pages, end = named_first(memory.pages(wiki)), start + _INDEXED_PAGES
+    return render(request, "wiki", wiki=wiki, pages=pages[start:end], next=end < len(pages) and end)
 
 
 @router.get("/wiki/{wiki}/{page:path}")
-def read(request: Request, memory: Caller, wiki: str, page: str) -> Response:
-    found = memory.read(page, wiki=wiki)
-    backlinks = memory.backlinks(found.page, wiki=wiki)
-    return render(request, "page", page=found, pages=memory.pages(wiki), backlinks=backlinks)
+def read(request: Request, memory: Caller, wiki: str, page: str, start: Start = 0) -> Response:
+    found = excerpt(memory.read(page, wiki=wiki), start)
+    backlinks = named_first(memory.backlinks(found.page, wiki=wiki))
+    pages = named_first(memory.pages(wiki))
+    return render(request, "page", page=found, pages=pages, backlinks=backlinks)
 
 
 @router.get("/follow")
@@ -76,9 +88,10 @@ def capture(
         result = memory.capture(
             text, wiki=wiki or None, page=page or None, kind=kind, private=private, force=force
         )
-    except (InvalidInput, CaptureVetoed) as error:
+    except MweError as error:
+        status, problem = _problem(error, memory)
         form = {"text": text, "wiki": wiki, "page": page, "kind": kind, "private": private}
-        return render(request, "capture", 422, wikis=memory.wikis(), form=form, **_problem(error))
+        return render(request, "capture", status, wikis=memory.wikis(), form=form, **problem)
     return _to_fact(result.fact_id, result.action)
 
 
@@ -97,26 +110,24 @@ def change(
     reason: Field = "",
     force: Tick = False,
 ) -> Response:
-    if action == "forget":
-        return _to_fact(memory.show(id).fact.id, memory.forget(id, reason=reason or None).action)
     try:
+        if action == "forget":
+            return _to_fact(id, memory.forget(id, reason=reason or None).action)
         if action == "restore":
-            result = memory.restore(id)
-        elif action == "edit":
-            result = memory.edit(id, text, reason=reason or None, force=force)
-        else:
-            successor = memory.supersede(id, text, reason=reason or None, force=force)
-            return _to_fact(successor.fact_id, successor.action)
-    except (InvalidInput, CaptureVetoed) as error:
-        return _fact_page(request, memory, id, 422, draft=text, **_problem(error))
+            return _to_fact(id, memory.restore(id).action)
+        revise = memory.edit if action == "edit" else memory.supersede
+        result = revise(id, text, reason=reason or None, force=force)
+    except MweError as error:
+        status, problem = _problem(error, memory)
+        return _fact_page(request, memory, id, status, draft=text, reason=reason, **problem)
     return _to_fact(result.fact_id, result.action)
 
 
 @router.get("/review")
-def review(request: Request, memory: Caller, done: str = "") -> Response:
-    pairs = memory.review()
-    notice = _NOTICES.get(done)
-    return render(request, "review", pairs=pairs[:_SHOWN], waiting=len(pairs), notice=notice)
+def review(request: Request, memory: Caller, done: str = "", start: Start = 0) -> Response:
+    pairs, end = memory.review(), start + _SHOWN
+    values = {"waiting": len(pairs), "next": end < len(pairs) and end, "notice": _NOTICES.get(done)}
+    return render(request, "review", pairs=pairs[start:end], **values)
 
 
 @router.post("/review")
@@ -131,15 +142,15 @@ def _fact_page(
     fact, pairs = details.fact, []
     if fact.status == "active" and fact.page:
         pairs = [pair for pair in memory.review(wiki=fact.wiki) if fact.id in (pair.a, pair.b)]
-    return render(
-        request, "fact", status, fact=fact, history=details.history, pairs=pairs, **values
-    )
+    values |= {"history": details.history[-_SHOWN:], "pairs": pairs[:_SHOWN]}
+    return render(request, "fact", status, fact=fact, changes=len(details.history), **values)
 
 
 def _to_fact(fact_id: str, action: str) -> Response:
     return RedirectResponse(f"/fact/{fact_id}?done={action}", 303)
 
 
-def _problem(error: Exception) -> dict[str, object]:
+def _problem(error: MweError, memory: Memory) -> tuple[int, dict[str, object]]:
     """A refused form comes back filled in, so that nothing typed is lost."""
-    return {"problem": str(error), "vetoed": isinstance(error, CaptureVetoed)}
+    status, message = explained(error, memory)
+    return status, {"problem": message, "vetoed": isinstance(error, CaptureVetoed)}

@@ -8,8 +8,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mwe_core import Memory, MweError
-from mwe_mcp.errors import public_message
-from mwe_web.failures import failure, is_for_programs
+from mwe_web.failures import failure, is_for_programs, refusal
 from mwe_web.sessions import COOKIE, form_key
 
 BODY_BYTES = 2 * 1024 * 1024  # Room for the longest fact, with every byte escaped.
@@ -81,7 +80,7 @@ class Guard:
                 user = await to_thread.run_sync(user_of, secret, "session")
                 request.state.form_key = form_key(secret)
         except MweError as error:
-            return failure(request, 503, type(error).__name__, public_message(error, self._memory))
+            return refusal(request, error, self._memory)
         if user is None:
             message = "Send `Authorization: Bearer TOKEN`, with a token from `mwe token create`."
             return failure(request, 401, "AccessDenied", message)

@@ -1,7 +1,7 @@
 """Users' Markdown as HTML that can run nothing and load nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from mwe_core import Fact, Page
+from mwe_mcp.portions import PORTION_CHARACTERS
 
 _WIKILINK = re.compile(r"\[\[([^\[\]|#\n]++)(?:#[^\[\]|\n]*+)?(?:\|([^\[\]\n]*+))?\]\]")
 
@@ -38,22 +38,12 @@ def _image_as_text(renderer: Any, tokens: Sequence[Token], at: int, *context: ob
 
 
 # Without `reference`, since a fact shaped like a link's definition would show as nothing.
-_markdown = _Markdown("js-default", {"breaks": True}).disable("reference")
+_markdown = _Markdown("js-default", {"breaks": True, "maxNesting": 20}).disable("reference")
 _markdown.inline.ruler.before("link", "wikilink", _wikilink)
 _markdown.add_render_rule("image", _image_as_text)
 
 
 def markdown(text: str, wiki: str) -> Markup:
+    if len(text) > PORTION_CHARACTERS:  # The parser can take seconds over one long fact.
+        return Markup('<p class="text">{}</p>').format(text)
     return Markup(_markdown.render(text, {"wiki": wiki}))
-
-
-def parts(page: Page) -> Iterator[tuple[str, Fact | None]]:
-    """A page's prose and facts in order. Each is rendered alone, so none can swallow the next."""
-    text, done = f"\n{page.text}\n", 0
-    for fact in page.facts:
-        start = text.find(f"\n{fact.text}\n", done)
-        if start >= 0:
-            yield text[done:start], None
-            yield fact.text, fact
-            done = start + 1 + len(fact.text)
-    yield text[done:], None

@@ -7,10 +7,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from mwe_core.commands import KINDS, differences, short_id, when
-from mwe_web.markup import markdown, parts
+from mwe_web.excerpts import parts
+from mwe_web.markup import markdown
 
 
-def page_url(wiki: str, page: str) -> str:
+def page_url(wiki: str, page: str = "") -> str:
     return f"/wiki/{quote(wiki)}/{quote(page)}"
 
 

@@ -1,6 +1,7 @@
 """A real server on a free loopback port, and real clients for it."""
 
 import asyncio
+import json
 import os
 import random
 import re
@@ -15,6 +16,7 @@ import uvicorn
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from mwe_mcp.server import build_server
 from mwe_web.app import build_app
 
 
@@ -72,6 +74,17 @@ def over_stdio(*options, mode="auto", **environment):
     arguments = ["-m", "mwe_core.cli", "mcp", *options]
     env = dict(os.environ) | environment
     return Client(StdioServerParameters(command=sys.executable, args=arguments, env=env), mode=mode)
+
+
+def in_process(memory):
+    return Client(build_server(lambda request: memory))
+
+
+async def call(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error, result.content
+    assert json.loads(result.content[0].text) == result.structured_content
+    return result.structured_content
 
 
 def converse(connection, conversation):

@@ -91,6 +91,34 @@ def test_a_refused_text_stays_in_the_form_and_can_be_forced(page, ana):
     assert ana.list()[0].text == github_token()
 
 
+def test_a_correction_that_comes_too_late_is_handed_back(page, ana, ben, team):
+    old = ana.capture("Standup is at nine", wiki=team).fact_id
+    page.goto(f"/fact/{old}")
+    newer = ben.supersede(old, "Standup is at ten").fact_id
+    page.locator("textarea").fill("Standup is at noon")
+    press(page, "Supersede")
+    expect(page.get_by_role("alert")).to_contain_text(newer)
+    expect(page.locator("textarea")).to_have_value("Standup is at noon")
+
+
+def test_a_text_that_cannot_be_written_stays_in_the_form(page, ana, home):
+    (home / "wikis" / "ana" / "taken.md").mkdir(parents=True)
+    page.goto("/capture?page=taken.md")
+    page.locator("textarea").fill("Buy milk")
+    press(page, "Capture")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.locator("textarea")).to_have_value("Buy milk")
+
+
+def test_a_region_that_went_missing_is_kept_with_one_click(page, ana, home):
+    ana.capture("Order clay", page="todo.md")
+    (home / "wikis" / "ana" / "todo.md").write_text("# To do\n")
+    ana.upkeep()
+    page.goto("/review")
+    press(page, "Keep it")
+    expect(page.locator("main")).to_contain_text("Nothing to review")
+
+
 def test_search_works_by_keyboard_alone(page, ana):
     ana.capture("The glaze is blue")
     for _ in range(6):

@@ -86,6 +86,7 @@ def test_the_api_captures_corrects_and_finds(ana, ben, url):
         assert [hit["fact"]["text"] for hit in hits] == ["Buy oat milk"]
         assert client.post("/api/facts", json={"text": " "}).json()["error"] == "EmptyBody"
         assert client.post("/api/facts", json={"text": "x", "privat": True}).status_code == 422
+        assert "Content-Type" in client.post("/api/facts", data={"text": "x"}).json()["message"]
         assert client.get("/api/facts/ffffffff").status_code == 404
 
 

@@ -5,23 +5,18 @@ import sys
 from subprocess import PIPE
 
 import pytest
-from mcp import Client
-from serving_support import bearer, converse, github_token, over_http, over_stdio, serving
-
-from mwe_mcp.server import build_server
+from serving_support import (
+    bearer,
+    call,
+    converse,
+    github_token,
+    in_process,
+    over_http,
+    over_stdio,
+    serving,
+)
 
 pytestmark = pytest.mark.sqlite_only
-
-
-def in_process(memory):
-    return Client(build_server(lambda request: memory))
-
-
-async def call(client, tool, **arguments):
-    result = await client.call_tool(tool, arguments)
-    assert not result.is_error, result.content
-    assert json.loads(result.content[0].text) == result.structured_content
-    return result.structured_content
 
 
 async def a_days_work(client):
@@ -89,6 +84,18 @@ def test_a_refusal_tells_the_agent_why(ana, tool, arguments, says):
     result = converse(in_process(ana), lambda client: client.call_tool(tool, arguments))
     assert result.is_error and says in result.content[0].text
     assert ana.list() == []
+
+
+def test_null_stands_for_an_argument_left_out(ana):
+    converse(in_process(ana), lambda client: call(client, "remember", text="Buy milk", page=None))
+    assert [fact.page for fact in ana.list()] == ["inbox.md"]
+
+
+def test_on_stdio_a_failure_of_the_home_is_explained(ana):
+    ana.capture("Buy milk")
+    ana.configure("metric", "token-jaccard")
+    result = converse(in_process(ana), lambda client: client.call_tool("remember", {"text": "x"}))
+    assert "mwe reindex" in result.content[0].text
 
 
 NOISY_PLUGIN = """
