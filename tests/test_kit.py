@@ -56,6 +56,7 @@ def test_mwe_runs_without_pytest():
 
 def assert_fails(kit, name, **fixtures):
     (test,) = (getattr(kit(), own) for own in dir(kit) if own.startswith(f"test_{name}"))
+    fixtures["stop"] = KeyboardInterrupt
     with pytest.raises(AssertionError):
         test(*(fixtures[wanted] for wanted in inspect.signature(test).parameters))
 
@@ -98,6 +99,25 @@ class NoSolePass(SqliteStore):
         return nullcontext(True)
 
 
+class PassOfOneProcess(SqliteStore):
+    lock = threading.Lock()
+
+    def sole_pass(self):
+        return nullcontext(self.lock.acquire(blocking=False))
+
+
+class CommitsWhenInterrupted(SqliteStore):
+    @contextmanager
+    def writing(self):
+        with super().writing() as transaction:
+            try:
+                yield transaction
+                return
+            except KeyboardInterrupt:
+                pass
+        raise KeyboardInterrupt
+
+
 @pytest.mark.parametrize(
     ("broken", "test"),
     [
@@ -106,6 +126,8 @@ class NoSolePass(SqliteStore):
         (ThreadLockOnly, "processes_write_one"),
         (NoSnapshot, "a_reader_keeps"),
         (NoSolePass, "one_pass"),
+        (PassOfOneProcess, "processes_take_the_pass"),
+        (CommitsWhenInterrupted, "an_exception_undoes"),
     ],
 )
 def test_a_store_without_its_locks_fails(tmp_path, broken, test):
@@ -126,12 +148,25 @@ def cut_then_filtered(real, vectors, query, limit):
     return [[hit for hit in hits if query.matches(hit.fact)][:limit] for hits in found]
 
 
+def limited_then_filtered(real, query):
+    return list(filter(query.matches, real(evolve(query, readers=None))))
+
+
+FIRST_SEEN = {}
+
+
+def as_first_seen(real, keys, query, depth):
+    return FIRST_SEEN.setdefault(repr(query), real(keys, query, depth))
+
+
 @pytest.mark.parametrize(
     ("method", "fault", "test"),
     [
         ("search", for_anyone, "every_condition_holds_in"),
         ("buckets", for_anyone, "every_condition_holds_in"),
         ("nearest", for_anyone, "every_condition_holds_in"),
+        ("buckets", as_first_seen, "every_condition_holds_in"),
+        ("facts", limited_then_filtered, "facts_stay_in"),
         ("search", ranked_among_all, "search_tells_nothing"),
         ("nearest", cut_then_filtered, "nearest_filters"),
         ("nearest", lambda real, *given: real(*given)[::-1], "nearest_ranks"),
@@ -149,6 +184,12 @@ def test_a_store_with_one_fault_fails(tmp_path, monkeypatch, method, fault, test
     )
     with closing(SqliteStore(tmp_path / "db")) as store:
         assert_fails(StoreTests, test, store=store)
+
+
+def test_a_missing_method_is_named(tmp_path, monkeypatch):
+    monkeypatch.delattr(SqlTransaction, "erase")
+    with closing(SqliteStore(tmp_path / "db")) as store, pytest.raises(TypeError, match="erase"):
+        StoreTests().test_it_has_every_method(store)
 
 
 @pytest.mark.parametrize(

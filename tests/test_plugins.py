@@ -26,19 +26,50 @@ def install(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "source"),
+    ("source", "cause"),
     [
-        ("raises", "import not_there"),
-        ("misspelt", "@hookimpl\ndef mwe_metricz(): pass"),
-        ("arguments", "@hookimpl\ndef mwe_veto(fact, other): return 'no'"),
-        ("announces", "@hookimpl\ndef mwe_metrics(): return 7"),
+        ("import not_there", "not_there"),
+        ("@hookimpl\ndef mwe_metricz(): pass", "mwe_metricz is not a hook"),
+        ("@hookimpl\ndef metrics(): pass", "unknown hook 'metrics'"),
+        ("def mwe_veto(fact): return 'no'", "mwe_veto needs the decorator"),
+        ("@hookimpl\ndef mwe_veto(fact, other): return 'no'", "other"),
+        ("@hookimpl\ndef mwe_metrics(): pass", "must return a dict"),
+        ("@hookimpl\ndef mwe_metrics(): return {'dice': object()}", "functions of a Setup"),
+        ("@hookimpl\ndef mwe_metrics(): return {'Dice': print}", "'Dice' cannot name"),
     ],
 )
-def test_a_broken_plugin_is_named_and_stops_nothing(mwe, install, name, source):
-    install(name, source)
+def test_a_broken_plugin_is_named_with_its_fault_and_stops_nothing(mwe, install, source, cause):
+    install("faulty", source)
     run = mwe("capture", KILN)
-    assert (run.code, name in run.err) == (0, True)
-    assert [one["name"] for one in mwe("plugins", "--json").json if one["error"]] == [name]
+    assert run.code == 0 and "Plugin faulty" in run.err and cause in run.err
+    assert [one["name"] for one in mwe("plugins", "--json").json if one["error"]] == ["faulty"]
+
+
+@pytest.mark.parametrize(
+    ("seam", "part", "cause"),
+    [
+        ("embedder", "None", "NoneType lacks embed, model"),
+        ("embedder", "Part(embed=print, model=print)", "model must be a value"),
+        ("metric", "Part(score=print)", "lacks threshold"),
+        ("store", "Part(reading=print, writing=print, close=print)", "lacks scrub, sole_pass"),
+        ("curator", "__import__('not_there')", "not_there"),
+    ],
+)
+def test_a_part_that_does_not_fit_its_seam_is_an_error(home, install, seam, part, cause):
+    source = "from types import SimpleNamespace as Part\n@hookimpl\n"
+    install("faulty", f"{source}def mwe_{seam}s(): return {{'mine': lambda setup: {part}}}")
+    with (
+        Memory.open(home, **{seam: "mine"}) as memory,
+        pytest.raises(PluginError, match=f"{seam} 'mine' of plugin faulty .*{cause}"),
+    ):
+        memory.capture(KILN)
+
+
+@pytest.mark.parametrize("commands", ["click.Command('greet')", "[print]"])
+def test_a_bad_list_of_commands_leaves_the_others_working(mwe, install, commands):
+    install("faulty", f"import click\n@hookimpl\ndef mwe_commands(): return {commands}")
+    run = mwe("token", "list")
+    assert run.code == 0 and "Plugin faulty" in run.err and "click commands" in run.err
 
 
 def test_a_plugin_that_prints_as_it_loads_does_not_spoil_stdout(mwe, install):

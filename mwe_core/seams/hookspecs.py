@@ -1,6 +1,6 @@
 """The hooks. The first five only announce factories, which are called when one is chosen."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -68,5 +68,5 @@ class Hooks(Protocol):
         """
 
     @hookspec
-    def mwe_commands(self) -> Iterable["click.Command"]:
+    def mwe_commands(self) -> Sequence["click.Command"]:
         """Return click commands to add to `mwe`."""

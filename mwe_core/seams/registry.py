@@ -2,29 +2,32 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from importlib.metadata import entry_points
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 from mwe_core.model.errors import CaptureVetoed, MweError, PluginError
 from mwe_core.model.facts import Entry, Fact
 from mwe_core.model.results import PluginInfo
-from mwe_core.seams.hookspecs import Hooks, Setup
+from mwe_core.seams.checks import PROTOCOLS, Factories, new_manager, offers_of, require_members
+from mwe_core.seams.hookspecs import Setup
 
-SEAMS = ("store", "metric", "curator", "embedder", "reranker")
+if TYPE_CHECKING:
+    import click
+
+SEAMS = tuple(PROTOCOLS)
 
 log = logging.getLogger("mwe")
 
 
 class Registry:
     def __init__(self, extra: Iterable[object] = ()) -> None:
-        self._manager = pluggy.PluginManager("mwe")
-        self._manager.add_hookspecs(Hooks)
-        self._offers: dict[str, dict[str, Mapping[str, Callable[[Setup], Any]]]] = {}
+        self._manager = new_manager()
+        self._offers: dict[str, dict[str, Factories]] = {}
         self._broken: dict[str, str] = {}
         # One by one, because pluggy's own loader stops at the first broken plugin.
         for point in entry_points(group="mwe"):
@@ -38,16 +41,7 @@ class Registry:
         try:
             with redirect_stdout(sys.stderr):  # Stdout may be a JSON document, or MCP.
                 plugin = load()
-            # A trial manager, so that a plugin that fails halfway leaves no hook behind.
-            trial = pluggy.PluginManager("mwe")
-            trial.add_hookspecs(Hooks)
-            trial.register(plugin, name)
-            trial.check_pending()
-            offers: dict[str, Mapping[str, Callable[[Setup], Any]]] = {
-                seam: dict(factories)
-                for seam in SEAMS
-                for factories in getattr(trial.hook, f"mwe_{seam}s")()
-            }
+            offers = offers_of(plugin)
             self._manager.register(plugin, name)
             self._offers[name] = offers
         except (Exception, SystemExit) as error:
@@ -64,10 +58,13 @@ class Registry:
 
     def factory(self, seam: str, spec: str) -> Callable[[Setup], Any]:
         name = name_in(spec)
+        return self._offers[self._plugin_with(seam, name)][seam][name]
+
+    def _plugin_with(self, seam: str, name: str) -> str:
         offered = {plugin: offers.get(seam, {}) for plugin, offers in self._offers.items()}
         plugins = [plugin for plugin, factories in offered.items() if name in factories]
         if len(plugins) == 1:
-            return offered[plugins[0]][name]
+            return plugins[0]
         if plugins:
             raise PluginError(
                 f"Plugins {' and '.join(plugins)} each offer the {seam} {name!r}. Uninstall one."
@@ -80,9 +77,11 @@ class Registry:
         )
 
     def make(self, seam: str, setup: Setup) -> Any:
-        factory = self.factory(seam, setup.spec)
-        with blame(f"The {seam} {name_in(setup.spec)!r}"):
-            return factory(setup)
+        name = name_in(setup.spec)
+        with blame(f"The {seam} {name!r} of plugin {self._plugin_with(seam, name)}"):
+            part = self.factory(seam, name)(setup)
+            require_members(part, PROTOCOLS[seam])
+            return part
 
     def veto(self, fact: Fact) -> None:
         for hook in self._manager.hook.mwe_veto.get_hookimpls():
@@ -92,25 +91,27 @@ class Registry:
                 raise CaptureVetoed(f"Plugin {hook.plugin_name} refused the text: {reason}")
 
     def observe(self, entries: Sequence[Entry]) -> None:
-        if entries:
-            self._call_each(self._manager.hook.mwe_observe, entries)
+        for hook in self._manager.hook.mwe_observe.get_hookimpls() if entries else ():
+            with _warning_of(hook):
+                _call(hook, entries)
 
-    def commands(self) -> list[Any]:
-        offered = self._call_each(self._manager.hook.mwe_commands)
-        return [command for commands in offered for command in commands or ()]
+    def commands(self) -> list["click.Command"]:
+        import click
 
-    def _call_each(self, caller: pluggy.HookCaller, *arguments: object) -> list[Any]:
-        results = []
-        for hook in caller.get_hookimpls():
-            try:
-                results.append(_call(hook, *arguments))
-            except Exception as error:
-                log.warning("Plugin %s failed. %s", hook.plugin_name, _describe(error))
-        return results
+        found: list[click.Command] = []
+        for hook in self._manager.hook.mwe_commands.get_hookimpls():
+            with _warning_of(hook):
+                commands = _call(hook)
+                if not isinstance(commands, Sequence) or not all(
+                    isinstance(command, click.Command) for command in commands
+                ):
+                    raise TypeError("mwe_commands must return a list of click commands.")
+                found += commands
+        return found
 
 
 def name_in(spec: str) -> str:
-    """The plugin's name in `name`, `name:argument` or `name+driver://address`."""
+    """The part's name in `name`, `name:argument` or `name+driver://address`."""
     return spec.partition(":")[0].partition("+")[0].strip().lower()
 
 
@@ -123,6 +124,14 @@ def blame(culprit: str, raised: type[MweError] = PluginError) -> Iterator[None]:
         raise
     except Exception as error:
         raise raised(f"{culprit} failed. {_describe(error)}") from error
+
+
+@contextmanager
+def _warning_of(hook: pluggy.HookImpl) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.warning("Plugin %s failed. %s", hook.plugin_name, _describe(error))
 
 
 def _call(hook: pluggy.HookImpl, *arguments: object) -> Any:

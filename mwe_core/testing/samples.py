@@ -57,7 +57,7 @@ def fact_queries(facts: list[Fact]) -> list[FactQuery]:
     }
     conditions = [{name: value} for name, own in values.items() for value in own]
     conditions += [{}, {"wiki": "ana", "kind": "memory", "statuses": ["active"]}]
-    readers = (None, (), ("user:ana",), ("user:zoe",), ("group:team", "global"))
+    readers = (None, (), ("user:ana",), ("user:zoe",), ("user:an_",), ("group:team", "global"))
     return [FactQuery(readers=own, **condition) for own in readers for condition in conditions]
 
 

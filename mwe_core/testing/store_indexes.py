@@ -35,6 +35,17 @@ def _add(store: Store, facts: list[Fact]) -> None:
         writing.put_vectors(ids, unit_vectors(len(ids)))
 
 
+def _assert_indexes_hold(store: Store, facts: list[Fact]) -> None:
+    key = _keys([1])
+    with store.reading() as reading:
+        for query in fact_queries(facts):
+            wanted = [one for one in facts if query.matches(one)]
+            assert set(_facts(reading.search(["kiln"], query, 99))) == set(wanted), query
+            assert reading.buckets(key, query, None).get(key.item(), []) == wanted, query
+            (hits,) = reading.nearest(unit_vectors(1), query, 99)
+            assert set(_facts(hits)) == set(wanted), query
+
+
 class IndexTests:
     def test_search_finds_any_term_in_any_script(self, store: Store) -> None:
         texts = ("Glazes for the kiln", "The glaze is dry", "下周三在仓库盘点库存", "Café Müller")
@@ -62,16 +73,15 @@ class IndexTests:
         assert len(alone) == 2
         assert _search(store, "kiln glaze", limit=2) == alone
 
-    def test_every_condition_holds_in_every_index(self, store: Store) -> None:
-        facts, key = assorted_facts(), _keys([1])
+    def test_every_condition_holds_in_every_index_and_after_an_update(self, store: Store) -> None:
+        """A stale copy would show a fact to a former reader, or skip a text for a retired one."""
+        facts = assorted_facts()
         _add(store, facts)
-        with store.reading() as reading:
-            for query in fact_queries(facts):
-                wanted = [one for one in facts if query.matches(one)]
-                assert set(_facts(reading.search(["kiln"], query, 99))) == set(wanted), query
-                assert reading.buckets(key, query, None).get(key.item(), []) == wanted, query
-                (hits,) = reading.nearest(unit_vectors(1), query, 99)
-                assert set(_facts(hits)) == set(wanted), query
+        _assert_indexes_hold(store, facts)
+        changed = [evolve(facts[at - 1], id=one.id) for at, one in enumerate(facts)]
+        with store.writing() as writing:
+            writing.update_facts(changed)
+        _assert_indexes_hold(store, changed)
 
     def test_a_bucket_holds_its_facts_once_and_oldest_first(self, store: Store) -> None:
         facts = [fact() for _ in range(600)]
@@ -80,6 +90,7 @@ class IndexTests:
             writing.add_facts(facts)
             for part in (slice(0, 590), slice(580, 600), slice(599, 600)):
                 writing.add_keys(ids[part], keys[part])
+            assert list(writing.buckets(keys[:1, 1:], _ANA, None).values()) == [facts[:1]]
         shared, own, unused = _keys([1, 9, 2])[0].tolist()
         with store.reading() as reading:
             found = reading.buckets(_keys([1, 9, 2]), _ANA, None)

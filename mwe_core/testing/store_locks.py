@@ -65,18 +65,21 @@ class LockTests:
         with closing(open_store()) as store:
             _assert_one_was_added(store)
 
-    def test_an_exception_undoes_the_whole_write(self, store: Store) -> None:
+    @pytest.mark.parametrize("stop", [ZeroDivisionError, KeyboardInterrupt])
+    def test_an_exception_undoes_the_whole_write(
+        self, store: Store, stop: type[BaseException]
+    ) -> None:
         one, vector = fact(), unit_vectors(1)
         with store.writing() as writing:
             writing.add_facts([one])
-        with pytest.raises(ZeroDivisionError), store.writing() as writing:
+        with pytest.raises(stop), store.writing() as writing:
             writing.add_facts([fact()])
             writing.put_vectors([one.id], vector)
             writing.add_entries([entry("captured", one)])
             writing.put_record("names", "ana", 1)
             assert writing.count(EVERYTHING) == 2
             assert len(writing.nearest(vector, EVERYTHING, 5)[0]) == 1
-            raise ZeroDivisionError
+            raise stop
         with store.reading() as reading:
             assert reading.facts(EVERYTHING) == [one]
             assert reading.nearest(vector, EVERYTHING, 5) == [[]]
@@ -118,6 +121,18 @@ class LockTests:
                 raise ZeroDivisionError
             with other.sole_pass() as had:
                 assert had
+
+    def test_processes_take_the_pass_one_at_a_time(self, open_store: Opener) -> None:
+        tried, holders = multiprocessing.Barrier(2), multiprocessing.Value("i")
+
+        def try_for_it() -> None:
+            with open_store().sole_pass() as had:
+                with holders.get_lock():
+                    holders.value += had
+                tried.wait(_PATIENCE)
+
+        _run_in_processes(try_for_it, 2)
+        assert holders.value == 1
 
     def test_a_process_that_dies_lets_go_and_leaves_nothing(self, open_store: Opener) -> None:
         def die() -> None:

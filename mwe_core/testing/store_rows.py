@@ -4,11 +4,19 @@ from typing import Any
 
 from attrs import evolve
 
-from mwe_core.seams import FactQuery, JournalQuery, Store
+from mwe_core.model.facts import new_id
+from mwe_core.seams import FactQuery, JournalQuery, Store, Transaction
+from mwe_core.seams.checks import require_members
 from mwe_core.testing.samples import EVERYTHING, assorted_facts, day, entry, fact, fact_queries
 
 
 class RowTests:
+    def test_it_has_every_method(self, store: Store) -> None:
+        require_members(store, Store)
+        for begin in (store.reading, store.writing):
+            with begin() as transaction:
+                require_members(transaction, Transaction)
+
     def test_a_new_store_is_empty(self, store: Store) -> None:
         with store.reading() as reading:
             assert (reading.facts(EVERYTHING), reading.count(EVERYTHING)) == ([], 0)
@@ -53,19 +61,29 @@ class RowTests:
             writing.update_facts(facts[:1])
         with store.reading() as reading:
             assert reading.facts(FactQuery(readers=None, limit=2)) == facts[:2]
-            later = FactQuery(readers=["user:ana"], after=facts[2].id, limit=1)
+            later = FactQuery(readers=["user:ana"], after=facts[1].id, limit=1)  # Ben's is next.
             assert (reading.facts(later), reading.count(later)) == ([facts[3]], 1)
+
+    def test_a_query_may_name_a_great_many_ids(self, store: Store) -> None:
+        one = fact()
+        ids = [*(new_id() for _ in range(70_000)), one.id]  # More than SQL takes as parameters.
+        with store.writing() as writing:
+            writing.add_facts([one, fact()])
+            assert writing.facts(FactQuery(readers=None, ids=ids)) == [one]
 
     def test_an_update_changes_who_reads(self, store: Store) -> None:
         old = fact(allow=("user:ben",))
         new = evolve(old, allow=("user:zoe",), text="Another", page="moved.md")
         with store.writing() as writing:
             writing.add_facts([old])
+            writing.add_entries([entry("captured", old)])
         with store.writing() as writing:
             writing.update_facts([new])
         with store.reading() as reading:
             assert reading.facts(FactQuery(readers=["user:ben"])) == []
             assert reading.facts(FactQuery(readers=["user:zoe"])) == [new]
+            assert reading.journal(JournalQuery(readers=["user:ben"])) == []
+            assert len(reading.journal(JournalQuery(readers=["user:zoe"]))) == 1
 
     def test_every_condition_of_a_journal_query_holds(self, store: Store) -> None:
         hers, his = fact(), fact(user="ben")
