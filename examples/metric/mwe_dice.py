@@ -1,5 +1,7 @@
 """A metric for mwe: the Dice coefficient of two texts' words."""
 
+from collections.abc import Callable
+
 from mwe_core.seams import Metric, Setup, hookimpl
 from mwe_core.text import word_set
 
@@ -12,10 +14,6 @@ class Dice:
         return 2 * len(one & other) / (len(one) + len(other))
 
 
-def dice(setup: Setup) -> Metric:
-    return Dice()
-
-
 @hookimpl
-def mwe_metrics() -> dict[str, object]:
-    return {"dice": dice}
+def mwe_metrics() -> dict[str, Callable[[Setup], Metric]]:
+    return {"dice": lambda setup: Dice()}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from importlib.metadata import entry_points
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pluggy
 
@@ -15,9 +15,6 @@ from mwe_core.model.facts import Entry, Fact
 from mwe_core.model.results import PluginInfo
 from mwe_core.seams.checks import PROTOCOLS, Factories, new_manager, offers_of, require_members
 from mwe_core.seams.hookspecs import Setup
-
-if TYPE_CHECKING:
-    import click
 
 SEAMS = tuple(PROTOCOLS)
 
@@ -95,7 +92,7 @@ class Registry:
             with _warning_of(hook):
                 _call(hook, entries)
 
-    def commands(self) -> list["click.Command"]:
+    def commands(self) -> list[Any]:
         import click
 
         found: list[click.Command] = []

@@ -171,7 +171,11 @@ def review(
 
 def rules(memory: Memory) -> str:
     """The user's standing instructions, one a line."""
-    lines = (f"- {json.dumps(quoted(rule.text), ensure_ascii=False)}" for rule in memory.rules())
+    lines = (
+        f"- {json.dumps(quoted(rule.text), ensure_ascii=False)}"
+        + ("" if rule.sender == f"user:{memory.user}" else f" (set by {rule.sender})")
+        for rule in memory.rules()
+    )
     text, following = portion("\n".join(lines), 0)
     return f"{text}More rules did not fit. Read rules.md with read_page." if following else text
 

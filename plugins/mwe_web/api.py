@@ -59,7 +59,6 @@ def list_facts(
     wiki: str | None = None,
     kind: str | None = None,
     topic: str | None = None,
-    as_of: str | None = None,
     all: bool = False,
     after: str | None = None,
     limit: Limit = _LIMIT,
@@ -68,7 +67,7 @@ def list_facts(
 
     For more, give the last one's id as `after`.
     """
-    facts = memory.list(wiki=wiki, kind=kind, topic=topic, as_of=as_of, all=all)
+    facts = memory.list(wiki=wiki, kind=kind, topic=topic, all=all)
     if after is not None:
         last = memory.show(after).fact.id
         order = [fact.id for fact in memory.list(all=True)]

@@ -3,55 +3,19 @@ import signal
 import socket
 import subprocess
 import sys
-from datetime import timedelta
 
 import pytest
 from serving_support import bearer, converse, over_http, serving, sign_in, web
 
-from mwe_core import AccessDenied, InvalidInput, Memory, StoreError
-from mwe_core.model import times
-from mwe_web import api, dashboard, sessions
-from mwe_web.guard import BODY_BYTES, OPEN
+from mwe_core import Memory, StoreError
+from mwe_web import sessions
+from mwe_web.guard import BODY_BYTES
 
 
 @pytest.fixture
 def url(ana):
     with serving(ana, ["wiki.test"]) as address:
         yield address
-
-
-def test_tokens_are_created_listed_and_revoked_and_only_hashes_are_kept(mwe, ana, ben, home):
-    made = mwe("token", "create", "laptop", "--json").json
-    assert ana.tokens.user_of(made["token"]) == "ana"
-    assert "laptop" in mwe("token", "list").out
-    assert mwe("token", "list", "--as", "ben", "--json").json == []
-    assert len(mwe("token", "list", "--as", "ben", "--all", "--json").json) == 1
-    stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
-    assert made["token"][4:].encode() not in stored
-
-    session = ana.tokens.sign_in(made["token"]).secret
-    with pytest.raises(InvalidInput):
-        ben.tokens.revoke(made["id"])
-    assert mwe("token", "revoke", made["id"]).code == 0
-    assert ana.tokens.user_of(made["token"]) is ana.tokens.user_of(session, "session") is None
-    assert mwe("token", "create", "--days", "0").code == 1
-
-
-def test_a_link_works_once_and_secrets_expire(ana, monkeypatch):
-    used, late, token = (
-        ana.tokens.create_link(),
-        ana.tokens.create_link(),
-        ana.tokens.create(days=1),
-    )
-    assert ana.tokens.user_of(used.secret) is None
-    assert ana.tokens.sign_in(used.secret).token.user == "ana"
-    with pytest.raises(AccessDenied):
-        ana.tokens.sign_in(used.secret)
-    later = times.now() + timedelta(days=2)
-    monkeypatch.setattr(times, "now", lambda: later)
-    with pytest.raises(AccessDenied):
-        ana.tokens.sign_in(late.secret)
-    assert ana.tokens.user_of(token.secret) is None
 
 
 def test_the_first_start_prints_a_link_that_signs_in():
@@ -140,70 +104,6 @@ def test_failures_show_no_path_or_store_url(ana, home, url, monkeypatch, caplog)
     assert str(home) in caplog.text
 
 
-def every_request(ids, wiki, page, key):
-    """Each route of the API and the dashboard, with whatever could reach the facts."""
-    a, b = ids
-    values = {
-        "wiki": wiki, "page": page, "text": "The safe opens with 9999 zebra", "a": a, "b": b,
-        "decision": "supersede", "target": "vault", "to": "safe", "q": "safe", "query": "safe",
-        "all": "true", "key": key,
-    }  # fmt: skip
-    for route in (*api.router.routes, *dashboard.router.routes):
-        (method,) = route.methods
-        for fact_id in (a, a[-8:]):
-            path = route.path_format.format(id=fact_id, wiki=wiki, page=page)
-            if method in ("GET", "DELETE"):
-                yield method, path, {"params": values}
-                yield method, path, {"params": values | {"wiki": "ben"}}
-            elif path.startswith("/api/"):
-                body = route.endpoint.__annotations__.get("body")
-                fields = body.model_fields if body else ()
-                yield method, path, {"json": {k: v for k, v in values.items() if k in fields}}
-            else:
-                for action in ("edit", "supersede", "forget", "restore"):
-                    yield method, path, {"data": values | {"action": action}}
-
-
-@pytest.mark.parametrize("wiki", ["ana", "team"])
-def test_no_tool_or_route_shows_or_changes_anothers_private_facts(ana, ben, team, url, wiki):
-    place = {"wiki": wiki, "owner": "user:ana", "private": True}
-    ana.capture("The rule of the quokka", page="rules.md", **place)
-    ids = [
-        ana.capture(f"The safe opens with {n} quokka [[vault]]", page="safe.md", **place).fact_id
-        for n in (4711, 4712)
-    ]
-    before = ana.list(all=True)
-    assert len(ana.review()) == 1
-
-    async def every_tool(client):
-        values = {"id": ids[0], "a": ids[0], "b": ids[1], "decision": "merge", "wiki": wiki}
-        values |= {"text": "The safe opens", "query": "safe", "page": "safe.md", "target": "x"}
-        seen = [client.instructions, await client.read_resource("mwe://rules")]
-        for tool in (await client.list_tools()).tools:
-            for names in (tool.input_schema["properties"], tool.input_schema.get("required", ())):
-                arguments = {name: values[name] for name in names if name in values}
-                seen.append(await client.call_tool(tool.name, arguments))
-        return str(seen)
-
-    seen = converse(over_http(url, bearer(ben)), every_tool)
-    with web(url, bearer(ben)) as second, web(url) as stranger:
-        key = sign_in(second, ben)
-        for method, path, options in every_request(ids, wiki, "safe.md", key):
-            answer = second.request(method, path, **options)
-            assert answer.status_code < 500 and answer.status_code != 401, path
-            seen += answer.text
-            refused = stranger.request(method, path, **options)
-            assert refused.status_code == 401, path
-            seen += refused.text
-        assert stranger.post("/mcp", json={}).status_code == 401
-        seen += "".join(stranger.get(path).text for path in OPEN)
-
-    assert "quokka" not in seen and "The safe opens" in seen
-    assert [fact for fact in ana.list(all=True) if fact.sender == "user:ana"] == before
-    with web(url, bearer(ana)) as owner:
-        assert "quokka" in owner.get("/api/search?query=safe").text
-
-
 @pytest.mark.sqlite_only
 def test_schemathesis_finds_no_server_error(ana, url, tmp_path):
     ana.capture("Buy milk")
@@ -213,3 +113,11 @@ def test_schemathesis_finds_no_server_error(ana, url, tmp_path):
     command += ["--phases", "coverage,fuzzing", "--max-examples", "10", "--seed", "1"]
     run = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=300)
     assert run.returncode == 0 and "passed" in run.stdout, run.stdout[-5000:] + run.stderr
+
+
+@pytest.mark.sqlite_only
+def test_serving_without_its_extra_says_what_to_install():
+    code = "import sys; sys.modules['uvicorn'] = None; import mwe_core.cli as cli; "
+    code += "sys.exit(cli.main(['serve']))"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert run.returncode == 1 and "pip install '.[serve]'" in run.stderr

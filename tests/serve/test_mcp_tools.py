@@ -23,7 +23,7 @@ async def a_days_work(client):
     assert "Answer in Italian" in client.instructions
     assert "Ben's" not in client.instructions
     rules = (await client.read_resource("mwe://rules")).contents[0].text
-    assert rules == '- "Answer in Italian"\n- "Deploy on Mondays"'
+    assert rules == '- "Answer in Italian"\n- "Deploy on Mondays" (set by user:ben)'
 
     old = await call(client, "remember", text="The kiln is fired at 1200 degrees", page="kiln.md")
     repeat = await call(client, "remember", text="the kiln is fired at 1200 degrees.")
