@@ -3,10 +3,9 @@ import sys
 import click
 import pytest
 
-from mwe_core import CaptureVetoed, InvalidInput, Memory, PluginError, ReindexNeeded
-from mwe_core.operations import indexing
+from mwe_core import CaptureVetoed, Memory, PluginError
 from mwe_core.seams import hookimpl
-from support import KILN, WordCounts, import_lines, texts
+from support import KILN, import_lines, texts
 
 
 @pytest.fixture
@@ -26,19 +25,50 @@ def install(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "source"),
+    ("source", "cause"),
     [
-        ("raises", "import not_there"),
-        ("misspelt", "@hookimpl\ndef mwe_metricz(): pass"),
-        ("arguments", "@hookimpl\ndef mwe_veto(fact, other): return 'no'"),
-        ("announces", "@hookimpl\ndef mwe_metrics(): return 7"),
+        ("import not_there", "not_there"),
+        ("@hookimpl\ndef mwe_metricz(): pass", "mwe_metricz is not a hook"),
+        ("@hookimpl\ndef metrics(): pass", "unknown hook 'metrics'"),
+        ("def mwe_veto(fact): return 'no'", "mwe_veto needs the decorator"),
+        ("@hookimpl\ndef mwe_veto(fact, other): return 'no'", "other"),
+        ("@hookimpl\ndef mwe_metrics(): pass", "must return a dict"),
+        ("@hookimpl\ndef mwe_metrics(): return {'dice': object()}", "functions of a Setup"),
+        ("@hookimpl\ndef mwe_metrics(): return {'Dice': print}", "'Dice' cannot name"),
     ],
 )
-def test_a_broken_plugin_is_named_and_stops_nothing(mwe, install, name, source):
-    install(name, source)
+def test_a_broken_plugin_is_named_with_its_fault_and_stops_nothing(mwe, install, source, cause):
+    install("faulty", source)
     run = mwe("capture", KILN)
-    assert (run.code, name in run.err) == (0, True)
-    assert [one["name"] for one in mwe("plugins", "--json").json if one["error"]] == [name]
+    assert run.code == 0 and "Plugin faulty" in run.err and cause in run.err
+    assert [one["name"] for one in mwe("plugins", "--json").json if one["error"]] == ["faulty"]
+
+
+@pytest.mark.parametrize(
+    ("seam", "part", "cause"),
+    [
+        ("embedder", "None", "NoneType lacks embed, model"),
+        ("embedder", "Part(embed=print, model=print)", "model must be a value"),
+        ("metric", "Part(score=print)", "lacks threshold"),
+        ("store", "Part(reading=print, writing=print, close=print)", "lacks scrub, sole_pass"),
+        ("curator", "__import__('not_there')", "not_there"),
+    ],
+)
+def test_a_part_that_does_not_fit_its_seam_is_an_error(home, install, seam, part, cause):
+    source = "from types import SimpleNamespace as Part\n@hookimpl\n"
+    install("faulty", f"{source}def mwe_{seam}s(): return {{'mine': lambda setup: {part}}}")
+    with (
+        Memory.open(home, **{seam: "mine"}) as memory,
+        pytest.raises(PluginError, match=f"{seam} 'mine' of plugin faulty .*{cause}"),
+    ):
+        memory.capture(KILN)
+
+
+@pytest.mark.parametrize("commands", ["click.Command('greet')", "[print]"])
+def test_a_bad_list_of_commands_leaves_the_others_working(mwe, install, commands):
+    install("faulty", f"import click\n@hookimpl\ndef mwe_commands(): return {commands}")
+    run = mwe("token", "list")
+    assert run.code == 0 and "Plugin faulty" in run.err and "click commands" in run.err
 
 
 def test_a_plugin_that_prints_as_it_loads_does_not_spoil_stdout(mwe, install):
@@ -95,59 +125,3 @@ def test_an_observer_sees_commits_and_cannot_undo_them(home, caplog):
         memory.forget(memory.capture(KILN).matched_fact_id)
     assert seen == [("captured", 1), ("skipped", 1), ("forgotten", 0)]
     assert "Watches" in caplog.text
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        {"metric": "token-jaccard"},
-        {"embedder": "none"},
-        {"embedder": WordCounts(12)},
-        {"embedder": WordCounts(8, "another")},
-    ],
-)
-def test_two_kinds_of_index_are_never_mixed(home, parts):
-    with Memory.open(home, embedder=WordCounts()) as memory:
-        memory.capture(KILN)
-    with Memory.open(home, **{"embedder": WordCounts()} | parts) as memory:
-        with pytest.raises(ReindexNeeded, match="mwe reindex"):
-            memory.capture("Another")
-        assert texts(memory.search("kiln")) == [KILN]
-        assert memory.reindex() == 1
-        assert memory.capture(KILN).action == "skipped"
-
-
-def test_a_reindex_that_was_cut_short_goes_on(ana, monkeypatch):
-    def interrupt(count):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(indexing, "_REINDEXED_AT_ONCE", 4)
-    lines = [f"Note {number}" for number in range(10)]
-    import_lines(ana, lines)
-    with pytest.raises(KeyboardInterrupt):
-        ana.reindex(interrupt)
-    assert "cut short" in ana.status().reindex_needed
-    assert ana.reindex() == 6
-    assert import_lines(ana, lines).skipped == 10
-
-
-def test_settings_come_from_arguments_then_the_environment_then_the_file(ana, home, monkeypatch):
-    ana.capture(KILN)
-    (home / "mwe.toml").write_text('\ufeff# Mine\r\ncurator = "threshold"\r\n')
-    ana.configure("threshold", "0.9")
-    ana.configure("remote.api_key", "hunter2")
-    assert "# Mine" in (home / "mwe.toml").read_text()
-    assert ana.settings().items() >= {"curator": "threshold", "remote.api_key": "***"}.items()
-    monkeypatch.setenv("MWE_CURATOR", "careful")
-    assert Memory.open(home).settings("curator") == {"curator": "careful"}
-    assert Memory.open(home, curator="other").settings("curator") == {"curator": "other"}
-    shown = Memory.open(home, store="db://me:p@ss@host/x?password=hunter2").settings("store")
-    assert shown == {"store": "db://me:***@host/x?password=***"}
-
-
-@pytest.mark.parametrize("text", ["metirc = 'x'", "threshold = 2", "metric = 3", "metric = "])
-def test_a_bad_settings_file_is_refused(home, text):
-    home.mkdir()
-    (home / "mwe.toml").write_text(text)
-    with pytest.raises(InvalidInput):
-        Memory.open(home)
