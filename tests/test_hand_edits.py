@@ -284,3 +284,12 @@ def test_upkeep_starts_afresh_on_a_store_that_was_replaced(ana, page, tmp_path):
     shutil.copy(tmp_path / "backup" / "mwe.db", ana.home)
     with Memory.open(ana.home) as restored:
         assert restored.upkeep().swept == 1
+
+
+def test_regions_in_a_file_that_cannot_be_a_page_are_reported(ana, page):
+    page_of(ana, "My plans.md").write_text(without_line(page, "Clay"))
+    for _ in range(2):
+        assert [problem.name for problem in ana.upkeep().problems] == ["ana/My plans.md"]
+    assert "Rename" in ana.doctor()[0].what
+    page_of(ana, "My plans.md").rename(page_of(ana, "my-plans.md"))
+    assert (ana.upkeep(), texts(ana.list())[0]) == (Tended(moved=1), "Clay")

@@ -54,6 +54,8 @@ def splice(
                 return None
         else:
             new, end = markers.region_bytes(fact_id, text, markers.line_end_of(page)), region.end
+            if new == page[start:end]:  # It is there already, so it is the record that is behind.
+                return None
         growth = len(new) - (end - start)
         amendments.append(Amendment(fact_id, start, growth, digest(text.encode()) if text else ""))
         page = b"".join((memoryview(page)[:start], new, memoryview(page)[end:]))

@@ -108,7 +108,7 @@ def with_text(source: str, text: str) -> str:
     if title and _joined(title, body := text.removeprefix(f"{title}\n\n")) == text:
         text = body
     else:
-        settings = {"title": _title_for(text), _GENERATED: True}
+        settings = generated_title(text)
     head, _ = front_matter.split(front_matter.changed(source, settings))
     line_end = front_matter.line_end_of(head)
     return head.rstrip("\r\n") + (f"\n{text}\n" if text else "\n").replace("\n", line_end)
@@ -124,9 +124,10 @@ def _joined(title: str | None, body: str) -> str:
     return f"{title}\n\n{body}".rstrip()
 
 
-def _title_for(text: str) -> str:
+def generated_title(text: str) -> dict[str, Setting]:
     line = " ".join(text.partition("\n")[0].lstrip("# ").split()) or "No text"
-    return line if len(line) <= _TITLE_CHARACTERS else line[: _TITLE_CHARACTERS - 1] + "…"
+    title = line if len(line) <= _TITLE_CHARACTERS else line[: _TITLE_CHARACTERS - 1] + "…"
+    return {"title": title, _GENERATED: True}
 
 
 def _one(fields: Mapping[str, Value], name: str) -> str | None:

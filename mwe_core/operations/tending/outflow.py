@@ -5,7 +5,7 @@ from datetime import datetime
 from mwe_core.model.facts import Fact
 from mwe_core.notes import front_matter
 from mwe_core.notes.front_matter import Setting
-from mwe_core.notes.note import FOLDERS, Note, in_force, with_text
+from mwe_core.notes.note import FOLDERS, Note, generated_title, in_force, with_text
 from mwe_core.operations.tending.versions import Version, of_note
 
 
@@ -25,10 +25,11 @@ def new_note(key: str, fact: Fact, version: Version) -> str:
         "tags": list(fact.topics) or None,
         "valid_from": _unless(fact.valid_from, fact.created),
         "valid_to": valid_to,
+        **generated_title(version.text),
+        **_state(version, in_force(fact.kind)),
+        "verified": version.verified,
     }
-    source = with_text(front_matter.changed("", settings), version.text)
-    state = _state(version, in_force(fact.kind))
-    return front_matter.changed(source, state | {"verified": version.verified})
+    return front_matter.changed("", settings) + (version.text and f"{version.text}\n")
 
 
 def revised_note(note: Note, fact: Fact, version: Version) -> str:

@@ -37,13 +37,16 @@ class Compilation:
             before = last.get("wikis", {}).get(wiki)
             stamps, readers = _stamps(engine, wiki), household.readers_in(wiki)
             changed = bookmarks.changed_files(before["stamps"] if before else {}, stamps)
-            if "_meta.md" in changed and engine.tree.is_smart(wiki):
+            if ("_meta.md" in changed or "_meta.md" not in stamps) and engine.tree.is_smart(wiki):
                 continue
             wikis[wiki] = {"readers": readers, "stamps": stamps}
             if named is None or before is None or before["readers"] != readers:
                 pages = suspects.every_page(engine, household, wiki)
             else:
                 pages = {*named.get(wiki, ()), *filter(paths.is_page_path, changed)}
+            for name, problem in suspects.misnamed(engine, wiki, changed):
+                self.problems.append(problem)
+                stamps[name] = []
             for batch in suspects.out_of_order(engine, household, wiki, pages):
                 stamps |= self._reconciler.reconcile(wiki, batch)
         with engine.store.reading() as transaction:

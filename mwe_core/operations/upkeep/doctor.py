@@ -53,6 +53,8 @@ def _examine(engine: Engine, user: str) -> list[Finding]:
     if not engine.home.exists():
         return findings
     for wiki in filterfalse(engine.tree.is_smart, names):
+        for _, problem in suspects.misnamed(engine, wiki, engine.tree.files(wiki)):
+            findings.append(Finding("pages", problem.name, problem.reason))
         pages = suspects.every_page(engine, household, wiki)
         for batch in suspects.out_of_order(engine, household, wiki, pages):
             # Under the lock, or a capture between its commit and its page would look like a fault.

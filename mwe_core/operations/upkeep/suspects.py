@@ -1,11 +1,15 @@
 """Finding the pages that need work. It takes no lock, so a page may be suspected in vain."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
-from mwe_core.home import markers
+from mwe_core.home import files, markers
+from mwe_core.home.paths import is_page_path
 from mwe_core.home.rendered import chained, digest
-from mwe_core.model.errors import MweError
+from mwe_core.model.errors import LimitExceeded, MweError
 from mwe_core.model.facts import Entry
+from mwe_core.model.limits import PAGE_BYTES
+from mwe_core.model.results import Problem
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.upkeep.batches import pages_holding
 from mwe_core.operations.upkeep.bookmarks import named_by
@@ -13,6 +17,10 @@ from mwe_core.operations.upkeep.household import Household
 from mwe_core.seams import FactQuery, Transaction
 
 _PAGES_UNDER_ONE_LOCK = 16
+_MISNAMED = (
+    "It holds regions, but is no page, so they are not kept up. Rename it with only A-Z a-z 0-9 "
+    ". _ - and a lower-case .md."
+)
 
 
 def every_page(engine: Engine, household: Household, wiki: str) -> set[str]:
@@ -35,6 +43,15 @@ def pages_named_by(transaction: Transaction, entries: list[Entry]) -> dict[str, 
                 return None
             pages.setdefault(entry.wiki, set()).add(entry.before["page"])
     return pages
+
+
+def misnamed(engine: Engine, wiki: str, names: Iterable[str]) -> Iterator[tuple[str, Problem]]:
+    """Markdown files that hold regions, under names that no page can have."""
+    for name in sorted(names):
+        if name.lower().endswith(".md") and not is_page_path(name):
+            with suppress(OSError, LimitExceeded):
+                if markers.regions(files.read(f"{engine.tree.folder(wiki)}/{name}", PAGE_BYTES)):
+                    yield name, Problem(f"{wiki}/{name}", _MISNAMED)
 
 
 def out_of_order(
