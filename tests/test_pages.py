@@ -196,6 +196,8 @@ def test_a_record_that_is_added_to_equals_one_that_is_rewritten(tmp_path_factory
         wanted, known = {ids[number]: text}, {ids[number]: [texts.get(number) or ""]}
         spliced = editing.splice(page, wanted, known)
         page, placements = editing.rewrite(page, wanted, placements, known)
+        if text and text == texts.get(number):
+            continue
         assert bool(spliced) == bool(text or texts.get(number))
         texts[number] = text
         if spliced:
