@@ -37,6 +37,11 @@ def opening(fact_id: str) -> bytes:
     return b"{{f=%b}}" % fact_id.encode()
 
 
+def opened_ids(page: bytes) -> set[str]:
+    """Those in any opening marker, whether or not it is closed."""
+    return {fact_id.decode() for fact_id in _OPEN.findall(page)}
+
+
 def split(page: bytes) -> Iterator[tuple[int, bytes, Region | None]]:
     """Each stretch of prose, with its offset and the region after it. The last has none."""
     at = 0

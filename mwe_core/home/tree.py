@@ -139,6 +139,6 @@ def _without_unmarked(
     page: bytes, recorded: Collection[str], texts: Mapping[str, Collection[str]]
 ) -> bytes:
     """Blot the lines of those of these facts that were rendered here and lost their markers."""
-    lost = [id_ for id_ in texts if id_ in recorded and markers.opening(id_) not in page]
+    lost = (texts.keys() & recorded) - markers.opened_ids(page)
     loose = [text for fact_id in lost for text in texts[fact_id]]
     return LooseTexts(loose, whole_lines=True).blot_page(page) if loose else page
