@@ -237,10 +237,15 @@ class Memory:
         topic: str | None = None,
         as_of: When | None = None,
         all: bool = False,
+        after: str | None = None,
+        limit: int | None = None,
     ) -> builtins.list[Fact]:
-        """Every current fact, oldest first. `all` adds those that are retired or have ended."""
+        """Every current fact, oldest first. `all` adds those that are retired or have ended.
+
+        To take them a `limit` at a time, give the last one's id as `after`.
+        """
         where = lookup.Filter(wiki, kind, topic, as_of)
-        return lookup.list_facts(self._engine, self.user, where, all)
+        return lookup.list_facts(self._engine, self.user, where, all, after, limit)
 
     def rules(self) -> builtins.list[Fact]:
         """The facts on a `rules.md` that this user or their groups own, not those merely shared."""
@@ -298,12 +303,17 @@ class Memory:
         return consolidation.undo(tasks.collection(self._engine, self.user, notes), run)
 
     def review(
-        self, *, notes: Folder | None = None, wiki: str | None = None
+        self,
+        *,
+        notes: Folder | None = None,
+        wiki: str | None = None,
+        about: str | None = None,
+        limit: int | None = None,
     ) -> builtins.list[results.ReviewPair]:
-        """The near matches that wait for a decision."""
+        """The near matches that wait for a decision: all, the newest, or those `about` a fact."""
         from mwe_core.operations.tending import tasks
 
-        return tasks.review(self._engine, self.user, notes, wiki)
+        return tasks.review(self._engine, self.user, notes, wiki, about, limit)
 
     def resolve(
         self, a: str, b: str, decision: str, *, notes: Folder | None = None

@@ -154,3 +154,21 @@ def test_a_purge_names_what_it_leaves(ana):
     assert old in unreached
     assert "ana/diary.md" in unreached
     assert ana.restore(old).fact.text == "The word is tiger"
+
+
+def test_a_correction_that_some_readers_could_not_read_is_refused(ana, ben, team):
+    old = ana.capture("The kiln is fired on Fridays", wiki="team").fact_id
+    new = ben.capture("The kiln is fired on Mondays", private=True).fact_id
+    with pytest.raises(InvalidInput, match=f"mwe share {new} group:team"):
+        ben.supersede(old, by=new)
+    assert [fact.id for fact in ana.list()] == [old]
+    ben.share(new, ["team"])
+    ben.supersede(old, by=new)
+    assert [fact.id for fact in ana.list()] == [new]
+
+
+def test_a_purge_names_a_file_that_it_cannot_treat_as_a_page(ana):
+    fact_id = ana.capture("The safe's code is zebra", page="plans.md").fact_id
+    folder = ana.home / "wikis" / "ana"
+    (folder / "plans.md").rename(folder / "My plans.md")
+    assert any("ana/My plans.md" in one for one in ana.forget(fact_id, purge=True).unreached)

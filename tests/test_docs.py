@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from mwe_core.cli import mwe as commands
+from mwe_core.cli import output
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,6 +35,7 @@ def test_python_examples(code, tmp_path, monkeypatch):
 def test_console_examples(session, mwe, tmp_path, monkeypatch):
     """An id in the page stands for whichever real id first shows in its place."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(output, "_QUIET_SECONDS", 600)  # A slow machine would show progress.
     real = {}
     for step in session.split("$ ")[1:]:
         typed, _, shown = step.partition("\n")

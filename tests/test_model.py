@@ -302,7 +302,7 @@ class Machine(RuleBasedStateMachine):
             target.parent.mkdir(exist_ok=True)
             with target.open("a") as file:
                 file.write(line)
-            if how == "move" and page not in row.past:
+            if how == "move" and (page not in row.past or not before.endswith(line)):
                 row.past.add(row.page)
                 row.page = page
         self.done["hand edit"] += 1

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from mwe_core.cli.output import dim, print_json
+from mwe_core.cli.output import dim, in_chunks, print_json
 from mwe_core.model import limits
 from mwe_core.model.facts import KINDS
 
@@ -51,9 +51,12 @@ def command(name: str | None = None) -> Callable[[Callable[..., Reply]], click.C
 def show(reply: Reply, as_json: bool) -> int:
     if as_json:
         print_json(reply.value)
-    elif text := "\n".join(reply.lines):
+        return reply.exit_code
+    is_empty = True
+    for text in filter(None, map("\n".join, in_chunks(iter(reply.lines)))):
         click.echo(text)
-    elif reply.if_empty:
+        is_empty = False
+    if is_empty and reply.if_empty:
         click.echo(dim(reply.if_empty), err=True)
     return reply.exit_code
 

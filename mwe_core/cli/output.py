@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 import attrs
 import click
@@ -17,6 +18,9 @@ from mwe_core.model.facts import short_id
 # Control and direction characters in users' text would act on the terminal.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.5
+_PRINTED_AT_ONCE = 1000
+
+Item = TypeVar("Item")
 
 
 def safe(text: str, indent: int = 0) -> str:
@@ -65,7 +69,19 @@ def plain(value: Any) -> Any:
 def print_json(value: object) -> None:
     import orjson
 
-    click.echo(orjson.dumps(value, plain))
+    if not isinstance(value, Iterator):
+        click.echo(orjson.dumps(value, plain))
+        return
+    opening = b"["
+    for items in in_chunks(value):
+        click.echo(opening + orjson.dumps(items, plain)[1:-1], nl=False)
+        opening = b","
+    click.echo("]" if opening == b"," else "[]")
+
+
+def in_chunks(items: Iterator[Item]) -> Iterator[list[Item]]:
+    """So that a million results are never in memory at once."""
+    return iter(lambda: list(islice(items, _PRINTED_AT_ONCE)), [])
 
 
 def fail(name: str, message: str, as_json: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +13,9 @@ from mwe_core.cli.output import plain
 
 if TYPE_CHECKING:
     from mwe_core.memory import Memory
+    from mwe_core.model.facts import Fact
+
+_LISTED_AT_ONCE = 10_000
 
 
 @command()
@@ -30,7 +34,15 @@ def search(memory: Memory, words: tuple[str, ...], **parameters: Any) -> Reply:
 @click.option("--all", is_flag=True, help="Add facts that are retired or have ended.")
 def list_(memory: Memory, **parameters: Any) -> Reply:
     """List facts, oldest first."""
-    facts = memory.list(**parameters)
+
+    def in_turn() -> Iterator[Fact]:
+        facts = memory.list(**parameters, limit=_LISTED_AT_ONCE)
+        yield from facts
+        while len(facts) == _LISTED_AT_ONCE:
+            facts = memory.list(**parameters, after=facts[-1].id, limit=_LISTED_AT_ONCE)
+            yield from facts
+
+    facts = in_turn() if parameters["as_of"] is None else iter(memory.list(**parameters))
     return Reply(facts, views.facts(facts), "No facts. Add one with `mwe capture TEXT`.")
 
 

@@ -42,12 +42,14 @@ def consolidate(memory: Memory, **parameters: Any) -> Reply:
 @click.option("--keep-both", is_flag=True, help="A and B are different facts.")
 @click.option("--merge", is_flag=True, help="They are one fact: keep the survivor.")
 @click.option("--supersede", is_flag=True, help="B corrects A.")
+@click.option("--limit", type=click.IntRange(1), help="Only the newest pairs.")
 @click.option("--list", "only_list", is_flag=True, help="Do not ask, even on a terminal.")
 def review(
     memory: Memory,
     pair: tuple[str, str] | None,
     notes: str | None,
     wiki: str | None,
+    limit: int | None,
     only_list: bool,
     **flags: bool,
 ) -> Reply:
@@ -61,7 +63,7 @@ def review(
     if pair:
         result = memory.resolve(*pair, decisions[0], notes=notes)
         return Reply(result, tend_views.resolved(result))
-    pairs = memory.review(notes=notes, wiki=wiki)
+    pairs = memory.review(notes=notes, wiki=wiki, limit=limit)
     as_json = click.get_current_context().params["as_json"]
     if pairs and on_terminal() and not (only_list or as_json):
         return Reply(None, [f"Settled {counted(_ask_about(memory, pairs, notes), 'pair')}."])

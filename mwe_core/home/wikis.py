@@ -53,10 +53,6 @@ class WikiFolders:
         except (OSError, LimitExceeded):
             return False
 
-    def smart_wikis(self) -> list[str]:
-        names = os.listdir(self._root) if os.path.isdir(self._root) else []
-        return list(filter(self.is_smart, names))
-
     def require_writable(self, wiki: str) -> None:
         if self.is_smart(wiki):
             raise WikiError(

@@ -15,6 +15,8 @@ from mwe_core.seams import FactQuery, Transaction
 # `shared_with`, and a user's `groups` or a group's `members`.
 NAMES = "names"
 Account = dict[str, Any]
+# For each principal, the wikis that it has access to, apart from the one of its own name.
+_OPEN_TO = "open to"
 
 _ID_ENDING = re.compile(r"[0-9a-f-]{1,36}")
 _ID_LENGTH = 36
@@ -22,6 +24,16 @@ _ID_LENGTH = 36
 
 def user_account(name: str) -> Account:
     return {"kind": "user", "owner": f"user:{name}", "shared_with": [], "groups": []}
+
+
+def save_account(transaction: Transaction, name: str, account: Account) -> None:
+    def guests(of: Account | None) -> set[str]:
+        return {*of["shared_with"], of["owner"]} - {f"{of['kind']}:{name}"} if of else set()
+
+    for principal in guests(transaction.record(NAMES, name)) ^ guests(account):
+        wikis = set(transaction.record(_OPEN_TO, principal) or ()) ^ {name}
+        transaction.put_record(_OPEN_TO, principal, sorted(wikis) or None)
+    transaction.put_record(NAMES, name, account)
 
 
 class Actor:
@@ -43,7 +55,7 @@ class Actor:
 
     def save_account(self, name: str, account: Account) -> None:
         self._accounts[name] = account
-        self.transaction.put_record(NAMES, name, account)
+        save_account(self.transaction, name, account)
 
     def principal_named(self, text: str) -> str:
         """`user:NAME`, `group:NAME` or `global`, from that or from a bare name that exists."""
@@ -88,8 +100,14 @@ class Actor:
         return wiki
 
     def wikis(self) -> list[Wiki]:
-        self._accounts |= self.transaction.records(NAMES)
-        return [self.wiki(name) for name in sorted(self._accounts) if self.has_access(name)]
+        return [self.wiki(name) for name in self.wiki_names()]
+
+    def wiki_names(self) -> list[str]:
+        """Of those that the user has access to."""
+        names = {name_of(principal) for principal in self.principals - {GLOBAL}}
+        for principal in self.principals:
+            names.update(self.transaction.record(_OPEN_TO, principal) or ())
+        return sorted(names)
 
     def has_access(self, name: str) -> bool:
         wiki = self._wiki(name)
@@ -108,6 +126,12 @@ class Actor:
                 f"{self.name} cannot write a fact for {owner} without access to their wiki. "
                 f"They can run `mwe wiki share {name_of(owner)} {self.principal}`."
             )
+
+    def reads(self, principal: str, fact: Fact) -> bool:
+        """Whether a user, or all of a group, may read a fact."""
+        is_user = principal.startswith("user:")
+        groups = (self.account(name_of(principal)) or {}).get("groups", ()) if is_user else ()
+        return not fact.readers.isdisjoint((principal, GLOBAL, *(f"group:{one}" for one in groups)))
 
     def may_change(self, fact: Fact) -> bool:
         return fact.owner in self.principals or fact.sender == self.principal

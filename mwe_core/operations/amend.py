@@ -1,18 +1,14 @@
 """Changes to a fact that write no new text."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mwe_core.model.errors import FactNotFound, InvalidInput, PreviousFactNotFound
 from mwe_core.model.facts import Fact
-from mwe_core.model.names import GLOBAL
 from mwe_core.model.results import Changed, Superseded
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import Change, changing, reading
 from mwe_core.operations.engine import Engine
-
-log = logging.getLogger("mwe")
 
 
 def move(engine: Engine, user: str, fact_id: str, page: str) -> Changed:
@@ -69,11 +65,11 @@ def supersede_by(
             raise InvalidInput(
                 f"Fact {successor.id} has ended, so nothing would stand. Use forget."
             )
-        if GLOBAL not in successor.allow and (
-            left_out := {fact.owner, *fact.allow} - successor.readers
-        ):
-            log.warning(
-                "%s cannot read the correction. See `mwe share`.", ", ".join(sorted(left_out))
+        left_out = [one for one in (fact.owner, *fact.allow) if not change.reads(one, successor)]
+        if left_out:
+            raise InvalidInput(
+                f"{left_out[0]} would lose fact {fact.id} and could not read its correction. Run "
+                f"`mwe share {successor.id} {' '.join(left_out)}` first."
             )
         change.supersede(fact, successor.id, reason, decay_reason)
         return Superseded(successor.id, fact.id, change.shown([successor])[0])

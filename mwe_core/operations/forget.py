@@ -8,6 +8,7 @@ from mwe_core.model.facts import Fact
 from mwe_core.model.results import Forgotten
 from mwe_core.operations.change import Change, changing, reading
 from mwe_core.operations.engine import Engine
+from mwe_core.operations.upkeep import suspects
 from mwe_core.seams import FactQuery, JournalQuery
 
 _ALWAYS_UNREACHED = "backups, exports, git history and other copies of the home"
@@ -98,4 +99,7 @@ def _purge_pages(
                         unreached.append(f"the prose of {name}, where someone typed the same words")
                 except MweError:
                     unreached.append(f"{name}, which cannot be rewritten: mend it and purge again")
+            for file, _ in suspects.misnamed(engine, wiki, engine.tree.files(wiki)):
+                name = f"{wiki}/{file}" if wiki in open_wikis else f"a file of {wiki}"
+                unreached.append(f"{name}, whose name is no page's: rename it and purge again")
     return unreached

@@ -30,8 +30,8 @@ def show(engine: Engine, user: str, fact_id: str) -> Details:
 def log(engine: Engine, user: str, fact_id: str | None, limit: int | None) -> list[Logged]:
     with reading(engine, user) as actor:
         about = None if fact_id is None else [actor.find(fact_id).id]
-        wikis = [wiki.name for wiki in actor.wikis()]
-        entries = _entries(actor, about, wikis, None if limit is None else checked_limit(limit))
+        most = None if limit is None else checked_limit(limit)
+        entries = _entries(actor, about, actor.wiki_names(), most)
         facts = actor.facts(ids={entry.fact_id for entry in entries if entry.fact_id})
     texts: dict[str | None, str] = {fact.id: fact.text for fact in facts}
     return [Logged(entry, texts.get(entry.fact_id)) for entry in entries]

@@ -102,13 +102,19 @@ def rules(engine: Engine, user: str) -> list[Fact]:
         return actor.shown(fact for fact in found if fact.owner in actor.principals)
 
 
-def list_facts(engine: Engine, user: str, where: Filter, retired: bool) -> list[Fact]:
-    if retired and where.as_of is not None:
-        raise InvalidInput("Ask for all facts or for those as of a time, not both.")
+def list_facts(
+    engine: Engine, user: str, where: Filter, retired: bool, after: str | None, limit: int | None
+) -> list[Fact]:
+    if where.as_of is not None and (retired or after is not None or limit is not None):
+        raise InvalidInput("A list as of a time comes whole. Leave out all, after and limit.")
     with reading(engine, user) as actor:
         every = {"statuses": (*KEPT, "staged"), "unended_at": None} if retired else {}
-        facts = actor.facts(**where.conditions(actor) | every)
-        return actor.shown(facts if retired else _one_of_each(actor, facts))
+        facts = actor.facts(
+            **where.conditions(actor) | every,
+            after=None if after is None else actor.find(after).id,
+            limit=None if limit is None else checked_limit(limit),
+        )
+        return actor.shown(facts if where.as_of is None else _one_of_each(actor, facts))
 
 
 def checked_limit(limit: int) -> int:

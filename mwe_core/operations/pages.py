@@ -63,8 +63,10 @@ def backlinks(engine: Engine, user: str, target: str, wiki: str | None) -> list[
     with reading(engine, user) as actor:
         for name in names:
             data = engine.tree.read(name.wiki, name.page) or b""
-            if _links_to(data.decode(errors="replace"), target) and _links_to(
-                _as_read_by(engine, actor, name.wiki, name.page, data).text, target
+            if (
+                b"[[" in data
+                and _links_to(data.decode(errors="replace"), target)
+                and _links_to(_as_read_by(engine, actor, name.wiki, name.page, data).text, target)
             ):
                 found.append(name)
     return found

@@ -26,8 +26,10 @@ _HEADING = re.compile(r"^(?=#{1,6} )", re.M)
 def search(
     engine: Engine, actor: Actor, terms: Sequence[str], only: str | None, limit: int
 ) -> list[Hit]:
-    names = [name for name in engine.tree.smart_wikis() if only in (None, name)]
-    wikis = [actor.wiki(name) for name in names if actor.has_access(name)]
+    names = [name for name in actor.wiki_names() if only in (None, name)]
+    wikis = list(map(actor.wiki, filter(engine.tree.is_smart, names)))
+    if not wikis:
+        return []
     sections = [section for wiki in wikis for section in _sections(engine, actor, wiki)]
     postings = [
         [

@@ -110,13 +110,17 @@ class RowTests:
                     assert reading.journal(query) == wanted, query
                     assert reading.journal(evolve(query, limit=2)) == wanted[-2:], query
 
-    def test_the_revision_grows_with_the_journal(self, store: Store) -> None:
-        for _ in range(2):
+    def test_revisions_grow_with_the_journal_and_cut_it(self, store: Store) -> None:
+        entries, before = [entry("reindexed", reason=str(at)) for at in range(3)], []
+        for one in entries:
             with store.writing() as writing:
-                before = writing.revision()
-                writing.add_entries([entry("reindexed")])
-            with store.reading() as reading:
-                assert reading.revision() > before
+                before.append(writing.revision())
+                writing.add_entries([one])
+        with store.reading() as reading:
+            assert before[0] < before[1] < before[2] < reading.revision()
+            for since, until in ((0, 0), (0, 2), (1, 2)):
+                query = JournalQuery(readers=None, since=before[since], until=before[until])
+                assert reading.journal(query) == entries[since:until], query
 
     def test_erasing_clears_what_the_journal_quotes(self, store: Store) -> None:
         gone, kept = fact(), fact()

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from mwe_core import PageName
+from mwe_core import Memory, PageName, ReviewPair
 
 PORTION_CHARACTERS = 20_000  # About 5,000 tokens of an agent's context.
 _QUOTED_CHARACTERS = 2000
+_NEWEST_PAIRS = 200
 _NUMBERED_INBOX = re.compile(r"inbox-([0-9]+)\.md")
 
 
@@ -24,6 +25,12 @@ def quoted(text: str) -> str:
     if len(text) <= _QUOTED_CHARACTERS:
         return text
     return f"{text[:_QUOTED_CHARACTERS]} [cut: history gives all {len(text):,} characters]"
+
+
+def newest_pairs(memory: Memory) -> tuple[list[ReviewPair], int | str]:
+    """The head of the review queue, and how many wait. Counting a long queue would read it all."""
+    pairs = memory.review(limit=_NEWEST_PAIRS)
+    return pairs, len(pairs) if len(pairs) < _NEWEST_PAIRS else f"{_NEWEST_PAIRS} or more"
 
 
 def named_first(pages: Iterable[PageName]) -> list[PageName]:

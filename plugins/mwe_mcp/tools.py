@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt
 
 from mwe_core import Fact, InvalidInput, Memory, Skipped
-from mwe_mcp.portions import named_first, portion, quoted
+from mwe_mcp.portions import named_first, newest_pairs, portion, quoted
 
 Result = dict[str, Any]
 Kind = Literal["memory", "decision", "work-state", "person"]
@@ -155,7 +155,7 @@ def review(
         return _filled(decision=result.decision, kept=result.kept, retired=result.retired)
     if a or b:
         raise InvalidInput("Give a decision for the pair: keep-both, merge or supersede.")
-    pairs = memory.review()
+    pairs, waiting = newest_pairs(memory)
     shown = [
         {
             "a": pair.a,
@@ -166,7 +166,7 @@ def review(
         }
         for pair in pairs[:limit]
     ]
-    return {"waiting": len(pairs), "pairs": shown}
+    return {"waiting": waiting, "pairs": shown}
 
 
 def rules(memory: Memory) -> str:

@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from attrs import fields_dict
-from sqlalchemy import ColumnElement, FromClause, Select, Text, bindparam, or_, select, union_all
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    Select,
+    Text,
+    bindparam,
+    func,
+    literal_column,
+    or_,
+    select,
+    union_all,
+)
 
 from mwe_core.seams import FactQuery, JournalQuery
 from mwe_sql.database import Flavour
@@ -23,6 +34,9 @@ def parameters_of(flavour: Flavour, query: FactQuery | JournalQuery) -> dict[str
         if value is not None:
             value = _STORED_AS.get(name, _same)(value)
             parameters[name] = flavour.pack(value) if isinstance(value, list) else value
+    actions = getattr(query, "actions", None)
+    if actions and "captured" not in actions and "about" not in parameters:
+        parameters["uncommon"] = True
     return parameters
 
 
@@ -52,7 +66,8 @@ def readers_audiences(flavour: Flavour) -> Select[Any]:
 
 
 def readable(flavour: Flavour, rows: FromClause) -> ColumnElement[bool]:
-    return rows.c.audience.in_(readers_audiences(flavour))
+    """An expression has no index, which keeps the planner from starting at all that one reads."""
+    return (rows.c.audience + 0).in_(readers_audiences(flavour))
 
 
 def fact_conditions(
@@ -60,8 +75,11 @@ def fact_conditions(
 ) -> Iterator[ColumnElement[bool]]:
     """`narrowed` says that the statement finds its rows in a better way than by their wiki."""
     column = facts.c
-    if "readers" in shape:
+    narrowed = narrowed or not {"ids", "id_ending", "after"}.isdisjoint(shape)
+    if "readers" in shape and (narrowed or not {"wiki", "page", "limit"}.isdisjoint(shape)):
         yield readable(flavour, facts)
+    elif "readers" in shape:
+        yield column.audience.in_(readers_audiences(flavour))
     if "ids" in shape:
         yield column.reversed_id.in_(values(flavour, "ids"))
     if "id_ending" in shape:
@@ -70,9 +88,9 @@ def fact_conditions(
     if "statuses" in shape:
         yield column.status.in_(values(flavour, "statuses"))
     if "wiki" in shape:
-        # An expression has no index, which keeps the planner from walking the whole wiki.
-        narrowed = narrowed or not {"ids", "id_ending", "after"}.isdisjoint(shape)
         yield (column.wiki + "" if narrowed else column.wiki) == bindparam("wiki", None)
+    elif "page" in shape and not narrowed:
+        yield column.wiki.in_(_every_wiki())
     for name in ("page", "owner", "kind"):
         if name in shape:
             yield column[name] == bindparam(name, None)
@@ -86,6 +104,14 @@ def fact_conditions(
         mark = facts.alias()
         found = select(mark.c.seq).where(mark.c.reversed_id == bindparam("after", None))
         yield column.seq > found.scalar_subquery()
+
+
+def _every_wiki() -> Select[Any]:
+    """One seek for each, after which `facts_by_page` can find a page in any of them."""
+    wiki = facts.alias().c.wiki
+    found = select(func.min(wiki).label("wiki")).cte(recursive=True, nesting=True)
+    following = select(func.min(wiki)).where(wiki > found.c.wiki).correlate(found)
+    return select(found.union_all(select(following.scalar_subquery()).where(found.c.wiki > "")))
 
 
 def entry_conditions(
@@ -105,6 +131,8 @@ def entry_conditions(
         yield column.seq.in_(union_all(*naming))
     if "actions" in shape:
         yield column.action.in_(values(flavour, "actions"))
+    if "uncommon" in shape:  # Written out, as in the index that leaves captures out.
+        yield column.action != literal_column("'captured'")
     if "since" in shape:
         yield column.seq > bindparam("since", None)
     if "until" in shape:

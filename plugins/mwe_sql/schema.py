@@ -49,6 +49,7 @@ facts = Table(
     Column("terms", Text, nullable=False),
     Index("facts_by_id", "reversed_id", unique=True),
     Index("facts_by_page", "wiki", "page"),
+    Index("facts_by_audience", "audience", "status", "valid_to"),
 )
 
 # Facts with the same readers share an audience, so the reader filter is one integer lookup.
@@ -107,7 +108,8 @@ journal = Table(
     Column("similarity", Double),
     Column("before", Text),
     Index("journal_by_fact", "fact"),
-    # Only of rows that have one: the migration says so, since it would load another dialect here.
+    # These leave captures out: the migration says so, since it would load another dialect here.
+    Index("journal_by_action", "action", "seq"),
     Index("journal_by_other", "other"),
 )
 

@@ -55,7 +55,10 @@ class SqliteFlavour(Flavour):
         self, link: Link, terms: Sequence[str], filters: Mapping[str, Any]
     ) -> list[Postings[int]]:
         shape = tuple(filters)
-        found = {term: link.run(_indexed_postings, shape, term=term, **filters) for term in terms}
+        found: dict[str, list[tuple[int, int]]] = {term: [] for term in terms}
+        for term, own in found.items():
+            for seqs, counts in link.run(_indexed_postings, shape, term=term, **filters):
+                own += zip(orjson.loads(seqs), orjson.loads(counts), strict=True)
         for seq, count, own in link.run(_unindexed, shape, start=_indexed_to(link), **filters):
             for term in filter(found.__contains__, own.split(" ")):
                 found[term].append((seq, count))
@@ -91,8 +94,9 @@ def _indexed_to(link: Link) -> int:
 
 
 def _indexed_postings(flavour: Flavour, shape: Shape) -> Select[Any]:
+    """In one row, since a row for each would take twice as long."""
     return (
-        select(facts.c.seq, facts.c.term_count)
+        select(func.json_group_array(facts.c.seq), func.json_group_array(facts.c.term_count))
         .select_from(_occurrences.join(facts, facts.c.seq == _occurrences.c.doc))
         .where(_occurrences.c.term == bindparam("term", None))
         .where(*fact_conditions(flavour, shape, narrowed=True))

@@ -67,13 +67,7 @@ def list_facts(
 
     For more, give the last one's id as `after`.
     """
-    facts = memory.list(wiki=wiki, kind=kind, topic=topic, all=all)
-    if after is not None:
-        last = memory.show(after).fact.id
-        order = [fact.id for fact in memory.list(all=True)]
-        later = set(order[order.index(last) + 1 :] if last in order else ())
-        facts = [fact for fact in facts if fact.id in later]
-    return facts[:limit]
+    return memory.list(wiki=wiki, kind=kind, topic=topic, all=all, after=after, limit=limit)
 
 
 @route("GET", "/search")
@@ -176,9 +170,10 @@ def log(memory: Caller, limit: Limit = _LIMIT) -> list[core.Logged]:
 
 @route("GET", "/review")
 def review(
-    memory: Caller, wiki: str | None = None, start: Start = 0, limit: Limit = _LIMIT
+    memory: Caller, wiki: str | None = None, about: str | None = None, limit: Limit = _LIMIT
 ) -> list[core.ReviewPair]:
-    return memory.review(wiki=wiki)[start : start + limit]
+    """The newest pairs that wait for a decision, or those `about` one fact."""
+    return memory.review(wiki=wiki, about=about, limit=limit)
 
 
 @route("POST", "/review")

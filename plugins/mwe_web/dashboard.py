@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request
 from starlette.responses import RedirectResponse, Response
 
 from mwe_core import CaptureVetoed, Memory, MweError
-from mwe_mcp.portions import named_first
+from mwe_mcp.portions import named_first, newest_pairs
 from mwe_web.excerpts import Start, excerpt
 from mwe_web.failures import explained
 from mwe_web.rendering import page_url, render
@@ -125,8 +125,8 @@ def change(
 
 @router.get("/review")
 def review(request: Request, memory: Caller, done: str = "", start: Start = 0) -> Response:
-    pairs, end = memory.review(), start + _SHOWN
-    values = {"waiting": len(pairs), "next": end < len(pairs) and end, "notice": _NOTICES.get(done)}
+    (pairs, waiting), end = newest_pairs(memory), start + _SHOWN
+    values = {"waiting": waiting, "next": end < len(pairs) and end, "notice": _NOTICES.get(done)}
     return render(request, "review", pairs=pairs[start:end], **values)
 
 
@@ -141,7 +141,7 @@ def _fact_page(
     details = memory.show(id)
     fact, pairs = details.fact, []
     if fact.status == "active" and fact.page:
-        pairs = [pair for pair in memory.review(wiki=fact.wiki) if fact.id in (pair.a, pair.b)]
+        pairs = memory.review(about=fact.id)
     values |= {"history": details.history[-_SHOWN:], "pairs": pairs[:_SHOWN]}
     return render(request, "fact", status, fact=fact, changes=len(details.history), **values)
 

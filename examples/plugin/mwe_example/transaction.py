@@ -93,7 +93,8 @@ class JsonTransaction:
         self._entries += entries
 
     def journal(self, query: JournalQuery) -> list[Entry]:
-        newest_first = (one for one in reversed(self._entries) if query.matches(one, self._facts))
+        entries = self._entries[query.since : query.until]  # A revision is a count of entries.
+        newest_first = (one for one in reversed(entries) if query.matches(one, self._facts))
         return list(islice(newest_first, query.limit))[::-1]
 
     def erase(self, ids: Collection[str]) -> None:

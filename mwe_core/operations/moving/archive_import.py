@@ -12,7 +12,7 @@ from mwe_core.model.errors import WikiError
 from mwe_core.model.names import GLOBAL, name_of
 from mwe_core.model.results import Imported
 from mwe_core.operations import index_record
-from mwe_core.operations.actor import NAMES, Account
+from mwe_core.operations.actor import NAMES, Account, save_account
 from mwe_core.operations.bulk import collector_paused
 from mwe_core.operations.drafting import placed
 from mwe_core.operations.engine import Engine
@@ -93,7 +93,7 @@ def _add_names(transaction: Transaction, archive: Archive) -> dict[str, Account]
             )
     for name, account in merged.items():
         own = {"groups": groups.get(name, [])} if account["kind"] == "user" else {}
-        transaction.put_record(NAMES, name, account | own)
+        save_account(transaction, name, account | own)
     return accounts
 
 

@@ -9,6 +9,7 @@ from mwe_core.model.results import Consolidated, Resolved, ReviewPair
 from mwe_core.notes.folder import NoteFolder
 from mwe_core.operations.change import reading
 from mwe_core.operations.engine import Engine
+from mwe_core.operations.lookup import checked_limit
 from mwe_core.operations.revise import restore
 from mwe_core.operations.tending import consolidation
 from mwe_core.operations.tending.collection import Collection
@@ -48,13 +49,22 @@ def consolidate(
     return result
 
 
-def review(engine: Engine, user: str, notes: Folder | None, wiki: str | None) -> list[ReviewPair]:
+def review(
+    engine: Engine,
+    user: str,
+    notes: Folder | None,
+    wiki: str | None,
+    about: str | None,
+    limit: int | None,
+) -> list[ReviewPair]:
+    limit = None if limit is None else checked_limit(limit)
     if notes is None:
         with reading(engine, user) as actor:
-            return open_pairs(actor, wiki)
+            return open_pairs(actor, wiki, about, limit)
     # Notes change behind our back, so their pairs are found afresh, as the last run found them.
     options = NoteFolder(notes).recall("options") or {}
-    return list(consolidate(engine, user, notes, wiki, True, **options).review)
+    pairs = consolidate(engine, user, notes, wiki, True, **options).review
+    return [pair for pair in pairs if about in (None, pair.a, pair.b)][:limit]
 
 
 def resolve(

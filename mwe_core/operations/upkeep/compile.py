@@ -11,7 +11,7 @@ from mwe_core.home import files, paths
 from mwe_core.home.files import Stamp
 from mwe_core.operations.actor import NAMES
 from mwe_core.operations.engine import Engine
-from mwe_core.operations.upkeep import bookmarks, suspects
+from mwe_core.operations.upkeep import bookmarks, last_pass, suspects
 from mwe_core.operations.upkeep.household import Household
 from mwe_core.operations.upkeep.reconciler import Reconciler
 
@@ -25,13 +25,10 @@ class Compilation:
     def run(self, thorough: bool = False) -> None:
         """`thorough` looks at every page."""
         engine, household = self._engine, self._household
-        # Beside the render records, so that it cannot outlive them.
-        path = engine.home / ".mwe" / "rendered" / ".compiled.json"
-        last = {} if thorough else bookmarks.recall(path)
+        last = {} if thorough else bookmarks.recall(last_pass.path(engine))
         with engine.store.reading() as transaction:
             mark, names = bookmarks.bookmark(transaction), list(transaction.records(NAMES))
-            news = bookmarks.entries_since(transaction, last.get("mark"))
-            named = None if news is None else suspects.pages_named_by(transaction, news)
+            named = last_pass.named_since(transaction, last)
         wikis: dict[str, Any] = {}
         for wiki in names:
             before = last.get("wikis", {}).get(wiki)
@@ -51,7 +48,7 @@ class Compilation:
                 stamps |= self._reconciler.reconcile(wiki, batch)
         with engine.store.reading() as transaction:
             mark = bookmarks.past_own(transaction, mark, self._reconciler.journalled)
-        bookmarks.remember(path, {"mark": mark, "wikis": wikis}, last)
+        bookmarks.remember(last_pass.path(engine), {"mark": mark, "wikis": wikis}, last)
 
 
 def _stamps(engine: Engine, wiki: str) -> dict[str, Stamp]:

@@ -37,6 +37,7 @@ def upgrade() -> None:
     )
     op.create_index("facts_by_id", "facts", ["reversed_id"], unique=True)
     op.create_index("facts_by_page", "facts", ["wiki", "page"])
+    op.create_index("facts_by_audience", "facts", ["audience", "status", "valid_to"])
     op.create_table(
         "audiences",
         sa.Column("principal", sa.Text, primary_key=True),
@@ -66,10 +67,12 @@ def upgrade() -> None:
         sa.Column("before", sa.Text),
     )
     op.create_index("journal_by_fact", "journal", ["fact"])
-    paired = sa.text("other IS NOT NULL")
-    op.create_index(
-        "journal_by_other", "journal", ["other"], sqlite_where=paired, postgresql_where=paired
-    )
+    for columns, where in (
+        (["action", "seq"], sa.text("action != 'captured'")),
+        (["other"], sa.text("other IS NOT NULL")),
+    ):
+        name = f"journal_by_{columns[0]}"
+        op.create_index(name, "journal", columns, sqlite_where=where, postgresql_where=where)
     op.create_table(
         "records",
         sa.Column("space", sa.Text, primary_key=True),
@@ -84,6 +87,8 @@ def upgrade() -> None:
         op.execute("CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance)")
     else:
         op.execute("CREATE INDEX facts_by_term ON facts USING gin (string_to_array(terms, ' '))")
+        # By its statistics, every reader would have the largest audience, and no use for an index.
+        op.execute("ALTER TABLE facts ALTER audience SET STATISTICS 0")
         # The planner's statistics hold sample values, which would outlive a purge.
         op.execute("ALTER INDEX facts_by_term ALTER 1 SET STATISTICS 0")
         for table, names in {
