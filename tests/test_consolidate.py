@@ -2,14 +2,22 @@
 
 import io
 import json
+import random
 from itertools import count
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from mwe_careful.curator import Careful
 from mwe_core import AccessDenied, InvalidInput, Memory, WikiError
+from mwe_core.dedup.candidates import thin_out
+from mwe_core.dedup.keys import scoped_keys
+from mwe_core.dedup.matcher import Matcher
+from mwe_core.operations.tending import stored
 from mwe_core.seams import Verdict
+from mwe_jaccard.metrics import GramJaccard
 from support import KILN, assert_pages_agree, at_once, import_lines, merges, start, texts
 
 WIKI_NUMBERS = count()
@@ -41,6 +49,27 @@ def test_duplicates_yield_and_a_second_run_changes_nothing(ana):
     assert (ana.consolidate().run_id, ana.log()) == (None, after)
     assert [fact.id for fact in ana.list(as_of="2020-06-01")] == [old]
     assert [hit.fact.id for hit in ana.search("kiln", as_of="2022-01-01")] == [new]
+
+
+def test_chance_meetings_in_the_buckets_are_not_scored():
+    chance = random.Random(1)
+    lines = []
+    for _ in range(50):
+        head, end, other = ("".join(chance.choices(ascii_lowercase, k=k)) for k in (70, 15, 15))
+        lines += [head + end, head + other, f"{head}{end}s"]
+    metric = GramJaccard()
+    keys = scoped_keys(lines, [()] * len(lines), metric, metric.key_scheme())
+    before = keys.copy()
+    thin_out(lines, keys, Matcher(metric, Careful(), 0.9, "jaccard6"))
+    assert (before[0::3] == before[1::3]).any()
+    assert not (keys[0::3] == keys[1::3]).any()
+    assert ((keys[0::3] == keys[2::3]) == (before[0::3] == before[2::3])).all()
+
+
+def test_facts_are_read_in_batches(ana, monkeypatch):
+    monkeypatch.setattr(stored, "_READ_AT_ONCE", 2)
+    plant(ana, *[{}] * 5)
+    assert len(ana.consolidate().superseded) == 4
 
 
 @pytest.mark.parametrize(("kind", "winner"), [("memory", 0), ("decision", 1)])

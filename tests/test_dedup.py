@@ -3,8 +3,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from mwe_careful.curator import Careful
 from mwe_core import Memory, Skipped
-from mwe_core.dedup.sieve import BUCKET_DEPTH
+from mwe_core.dedup.keys import fact_keys
+from mwe_core.dedup.matcher import Matcher
+from mwe_core.dedup.scope import FactRules
+from mwe_core.dedup.sieve import BUCKET_DEPTH, Sieve
 from mwe_core.seams import Verdict
 from mwe_jaccard.metrics import GramJaccard
 from support import KILN, import_lines, texts
@@ -152,6 +156,15 @@ def test_the_index_equals_a_scan_of_everything(ana, threshold, one_by_one):
         import_lines(ana, lines, **options)
     assert texts(ana.list()) == list(expected)
     assert 60 <= len(expected) < len(lines)
+
+
+def test_a_fact_that_shares_a_bucket_by_chance_is_not_named(ana):
+    import_lines(ana, [KILN, "Buy milk"])
+    old, new = ana.list()
+    matcher = Matcher(GramJaccard(), Careful(), 0.85, "jaccard6")
+    keys = fact_keys([new], matcher.metric, None)
+    filed = dict.fromkeys(keys[0].tolist(), (old,))
+    assert Sieve(matcher, FactRules(new.created)).run([new], keys, filed, (), {}) == {}
 
 
 def test_a_metric_without_keys_is_scanned(home):

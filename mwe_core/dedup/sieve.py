@@ -10,7 +10,8 @@ from mwe_core.dedup.keys import CANONICAL, FORMS
 from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.vectors import earlier_neighbours
 from mwe_core.model.results import Similar
-from mwe_core.seams.store import Keys
+from mwe_core.seams import Keys, Pair
+from mwe_core.text.forms import share_a_form
 
 # So that thousands of facts from one template cannot slow a pass, only a bucket's newest are
 # scored and only the best nominees judged. Neither cap applies to repeats in canonical form.
@@ -137,9 +138,14 @@ class Sieve(Generic[Item]):
                 reason = rules.obstacle(kept, item) if verdict.duplicate else verdict.reason
                 if reason is None:
                     return Finding(Similar(kept.id, pair.similarity, verdict.reason, kept.text))
-                if len(similar) < NAMED_SIMILAR:
+                if len(similar) < NAMED_SIMILAR and not _by_chance(pair):
                     similar.append(Similar(kept.id, pair.similarity, reason, kept.text))
         return Finding(None, tuple(similar))
+
+
+def _by_chance(pair: Pair) -> bool:
+    """A store may keep only part of a key, so in a large one unrelated texts share a bucket."""
+    return pair.similarity < pair.threshold / 2 and not share_a_form(pair.older, pair.newer)
 
 
 def _newest(buckets: Iterable[list[Item] | None]) -> dict[str, Item]:

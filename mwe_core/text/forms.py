@@ -72,9 +72,14 @@ def share_a_form(a: str, b: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Its words and signs, in a form that needs no more than ASCII text does."""
-    signs = _SIGN.findall(_DASHES.sub("-", unicodedata.normalize("NFKC", text)))
-    return " ".join(folded_words(text) + signs)
+    """The text with the words and signs in place of each piece that is not plain ASCII."""
+    pieces = text.replace(_END, " ").split(" ")
+    return " ".join([piece if piece.isascii() else _words_and_signs(piece) for piece in pieces])
+
+
+def _words_and_signs(piece: str) -> str:
+    signs = _SIGN.findall(_DASHES.sub("-", unicodedata.normalize("NFKC", piece)))
+    return " ".join(folded_words(piece) + signs)
 
 
 def _bone(word: str) -> str:

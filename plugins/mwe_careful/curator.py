@@ -11,7 +11,7 @@ from mwe_careful.harmless import ANY_ARTICLE, Text, is_droppable_article, same_w
 from mwe_core.seams import Pair, Verdict
 
 _LONG_TEXT = 2000
-_DIFFED_TOKENS = 200  # The diff is quadratic, and a reason shows only its start.
+_DIFFED_TOKENS = 200
 _SHOWN_CHANGES = 3
 _SHOWN_CHARACTERS = 40
 
@@ -38,7 +38,7 @@ class Careful:
 
 def _compare(older: Text, newer: Text) -> Verdict:
     old, new = older.tokens, newer.tokens
-    at = new_at = next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+    at = new_at = _shared_start(old, new)
     # Which of the two texts have a pause that the other lacks.
     lone_pauses = {
         1 if pause in older.pauses else -1
@@ -66,11 +66,12 @@ def _compare(older: Text, newer: Text) -> Verdict:
 
 def _describe(old: list[str], new: list[str]) -> str:
     """Name the changes between two lists of tokens that differ from their start."""
-    while old and new and old[-1] == new[-1]:
-        del old[-1], new[-1]
+    # The diff is quadratic, and a reason shows only its start.
+    old, new = _without_shared_end(old, new)
+    if min(len(old), len(new)) > 1:
+        old, new = _without_shared_end(old[:_DIFFED_TOKENS], new[:_DIFFED_TOKENS])
     if min(len(old), len(new)) <= 1 or set(old).isdisjoint(new):
         return _change(old, new)
-    old, new = old[:_DIFFED_TOKENS], new[:_DIFFED_TOKENS]
     changes = [
         _change(old[start:end], new[new_start:new_end])
         for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
@@ -78,6 +79,15 @@ def _describe(old: list[str], new: list[str]) -> str:
     ]
     changes = list(dict.fromkeys(changes))
     return ", ".join(changes[:_SHOWN_CHANGES]) + (", …" if changes[_SHOWN_CHANGES:] else "")
+
+
+def _shared_start(old: list[str], new: list[str]) -> int:
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+
+
+def _without_shared_end(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    shared = _shared_start(old[::-1], new[::-1])
+    return old[: len(old) - shared], new[: len(new) - shared]
 
 
 def _change(old: list[str], new: list[str]) -> str:

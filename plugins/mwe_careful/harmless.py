@@ -15,6 +15,7 @@ _PROSE_WORD = regex.compile(r"[\p{L}\p{M}]++(?:['-][\p{L}\p{M}]++)*+(?:-\d++)?|\
 _UNIT = regex.compile(
     r"\p{L}{1,2}|[pnuμmcdhkgte]?i?(?:b|hz|pa|wh|ah|ev|va|sv|gy|bq|bits?|bps|mol|cal|ohms?)"
 ).fullmatch
+_VERB_ENDING = regex.compile(r"(ed|[^su]s)$").search
 _DATA_UNIT = regex.compile(r"[kmgt]i?b(?:ps|its?)?").fullmatch
 _NOT_UNITS = frozenset(
     {"am", "pm", "st", "nd", "rd", "th", "is", "in", "on", "at", "of", "to", "or", "by", "if"}
@@ -106,7 +107,7 @@ def _is_named_a(text: Text, at: int) -> bool:
     if text.token(at) != "A":
         return False
     has_fellow = any(token in "BCDEFGHXYZ" for token in text.tokens if len(token) == 1)
-    is_verb = following in IRREGULAR_FORMS or regex.search(r"(ed|[^su]s)$", following) is not None
+    is_verb = following in IRREGULAR_FORMS or _VERB_ENDING(following) is not None
     return has_fellow or is_verb
 
 
@@ -124,7 +125,7 @@ def _case_matters(text: Text, at: int) -> bool:
         return False
     if len(word) == 1:
         return at > 0
-    for part in regex.split("['-]", word):
+    for part in word.replace("'", "-").split("-"):
         if part.isupper():
             if sum(map(str.isalpha, part)) > 1:
                 return True

@@ -17,6 +17,7 @@ from mwe_core.text import NEGATED_VERBS, NEGATIONS, NUMBER_WORDS, UNSPACED
 _PAUSES = frozenset(".,;:!…¡")
 _QUOTES = ("'", '"')
 _MARKS = _PAUSES | {"'"}
+_NEGATIONS = NEGATIONS | {"nope", "stop"} | {verb for verb in NEGATED_VERBS if verb.endswith("t")}
 _LONGEST_WORD = 24
 
 # Only look-alikes are folded. Full NFKC would also turn 10² into 102.
@@ -31,6 +32,7 @@ _SAME_SIGNS = str.maketrans(
     | {"、": ",", "،": ",", "؟": "?", "—": " - "}
 )
 
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _PLAIN = rf"[^\s{UNSPACED}\p{{So}}]"
 _EDGE = r"""[.,;:!?…"')\]]"""
 _JOINT = r"(?:[,;:]\p{L}|\.\p{Lu}\p{Ll}|\(\w)"  # Between two words, with its space left out.
@@ -66,6 +68,7 @@ _CODE = regex.compile(
 # That search is slow, and most prose can skip it. Whatever it matches needs a hint here.
 _CODE_WORDS = frozenset((*_COMMANDS, *_TOOLS, "select"))
 _CODE_HINT = re.compile(r"[-(${}=&\n](?:(?<=\s-)[-\w]|(?<=\()[)!]|(?<=[${}=&])|(?<=:\n))").search
+_LAST_STOP = regex.compile(r"(?<=[\w)])\.$")
 _CODE_PIECE = regex.compile(r"\n[ \t]++(?=\S)|\S++")
 _NAMED_MARK = regex.compile(r"\s[,;:]$").search
 
@@ -77,7 +80,10 @@ class Tokens(NamedTuple):
 
 
 def normal(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_SAME_SIGNS))
+    if text.isascii():
+        return text
+    folded = _NOT_ASCII.sub(lambda run: run[0].translate(_SAME_SIGNS), text)
+    return unicodedata.normalize("NFC", folded)
 
 
 def tokens_of(text: str) -> Tokens:
@@ -88,7 +94,7 @@ def tokens_of(text: str) -> Tokens:
         start = max(text.rfind(space, 0, code.start()) for space in " \t\n") + 1
     words, pauses = _prose(text[:start], ends_text=not code)
     if code:
-        rest = regex.sub(r"(?<=[\w)])\.$", "", text[start:])
+        rest = _LAST_STOP.sub("", text[start:])
         words += [f"`{piece}`" for piece in _CODE_PIECE.findall(rest)]
     # A text of nothing but punctuation is compared as it stands.
     return Tokens(words or text.split(), pauses)
@@ -114,7 +120,7 @@ def _cut(text: str) -> list[str]:
     return raw
 
 
-_cut_word = lru_cache(maxsize=50_000)(_cut)
+_cut_word = lru_cache(maxsize=20_000)(_cut)
 
 
 def _prose(text: str, ends_text: bool) -> Tokens:
@@ -158,6 +164,4 @@ def _pause_matters(before: list[str], following: str) -> bool:
 
 def _is_negation(token: str) -> bool:
     lowered = token.lower()
-    if lowered.endswith("t") and lowered in NEGATED_VERBS:
-        return True
-    return lowered in NEGATIONS or lowered in ("nope", "stop") or lowered.endswith("n't")
+    return lowered in _NEGATIONS or lowered[-3:] == "n't"

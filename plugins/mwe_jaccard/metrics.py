@@ -16,7 +16,7 @@ from mwe_jaccard.tables import WINDOW, Table
 
 Members = NDArray[np.int64]
 
-_LONG_TEXT = 400
+_LONG_TEXT = 1000
 _WIDE_WEIGHTS = np.cumprod(np.full(WINDOW, 0x5851F42D4C957F2D))
 
 
@@ -26,9 +26,9 @@ class Jaccard(ABC):
     quick = True
 
     def __init__(self) -> None:
-        # Python's sets are the quicker for short texts, and sorted arrays for long ones.
-        self._set = lru_cache(maxsize=512)(lambda text: frozenset(self.members(text).tolist()))
-        self._sorted = lru_cache(maxsize=64)(lambda text: _distinct(self.members(text)))
+        # A set takes eight times its text's memory, so fewer long ones are kept.
+        self._short_sets = lru_cache(maxsize=2048)(self._set_of)
+        self._long_sets = lru_cache(maxsize=32)(self._set_of)
 
     @abstractmethod
     def members(self, text: str) -> Members:
@@ -38,15 +38,12 @@ class Jaccard(ABC):
     def hashed(self, texts: Sequence[str]) -> Table: ...
 
     def score(self, a: str, b: str) -> float:
-        if len(a) < _LONG_TEXT and len(b) < _LONG_TEXT:
-            one, other = self._set(a), self._set(b)
-            total = len(one) + len(other)
-            shared = len(one) - len(one - other)
-        else:
-            both = np.concatenate((self._sorted(a), self._sorted(b)))
-            both.sort(kind="stable")  # Which merges the two runs.
-            total, shared = len(both), int(np.count_nonzero(both[1:] == both[:-1]))
-        return shared / (total - shared)
+        one, size = (self._short_sets if len(a) < _LONG_TEXT else self._long_sets)(a)
+        other, other_size = (self._short_sets if len(b) < _LONG_TEXT else self._long_sets)(b)
+        both = np.concatenate((one, other))
+        both.sort(kind="stable")  # Which only merges the two sorted runs.
+        either = _count_distinct(both)
+        return (size + other_size - either) / either
 
     def key_scheme(self) -> str:
         return minhash.new_scheme()
@@ -61,6 +58,11 @@ class Jaccard(ABC):
 
     def join(self, texts: Sequence[str], threshold: float) -> SetJoin:
         return SetJoin(texts, self.hashed, threshold)
+
+    def _set_of(self, text: str) -> tuple[Members, int]:
+        members = self.members(text)
+        members.sort()
+        return members, _count_distinct(members)
 
 
 class GramJaccard(Jaccard):
@@ -94,6 +96,5 @@ def _words(text: str) -> frozenset[str]:
     return word_set(text) or frozenset([text.strip()])
 
 
-def _distinct(members: Members) -> Members:
-    members.sort()
-    return np.asarray(members[np.append(True, members[1:] != members[:-1])])
+def _count_distinct(ordered: Members) -> int:
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))

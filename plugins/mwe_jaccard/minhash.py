@@ -43,20 +43,24 @@ def signatures(sets: Table, scheme: str) -> Table:
     mixed ^= mixed >> _13
     mixed *= _SECOND
     mixed ^= mixed >> _16
-    minima = np.empty((len(factors), sets.shape[1]), np.uint32)
     step = max(1, _CACHED_CELLS // mixed.size)
-    for row in range(0, len(factors), step):
-        rows = slice(row, row + step)
-        permuted = factors[rows] * mixed
-        permuted += offsets[rows]
-        np.minimum.reduce(permuted, axis=1, out=minima[rows])
-    return minima
+    if step >= len(factors):
+        return _minima(mixed, factors, offsets)
+    parts = (slice(row, row + step) for row in range(0, len(factors), step))
+    return np.concatenate([_minima(mixed, factors[rows], offsets[rows]) for rows in parts])
 
 
 def band_keys(minima: Table) -> Keys:
     """One row for each set. Each band has its own weights, so bands share no key."""
     keys: Keys = _ROW_WEIGHTS @ minima.reshape(BANDS, ROWS, -1)
     return keys[:, 0].T
+
+
+def _minima(sets: Table, factors: Table, offsets: Table) -> Table:
+    permuted = factors * sets
+    permuted += offsets
+    minima: Table = np.minimum.reduce(permuted, 1)
+    return minima
 
 
 @lru_cache(maxsize=4)
