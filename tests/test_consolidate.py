@@ -55,7 +55,7 @@ def test_chance_meetings_in_the_buckets_are_not_scored():
     chance = random.Random(1)
     lines = []
     for _ in range(50):
-        head, end, other = ("".join(chance.choices(ascii_lowercase, k=k)) for k in (70, 15, 15))
+        head, end, other = ("".join(chance.choices(ascii_lowercase, k=k)) for k in (60, 15, 15))
         lines += [head + end, head + other, f"{head}{end}s"]
     metric = GramJaccard()
     keys = scoped_keys(lines, [()] * len(lines), metric, metric.key_scheme())

@@ -6,9 +6,10 @@ from typing import Any, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from mwe_core.dedup.keys import CANONICAL, FORMS, SPREAD, metric_keys, passing_form_keys
+from mwe_core.dedup.keys import CANONICAL, FORMS, SPREAD, form_keys, metric_keys
 from mwe_core.dedup.matcher import Matcher, key_scheme
 from mwe_core.dedup.sieve import BUCKET_DEPTH
+from mwe_core.dedup.vectors import earlier_cosines
 from mwe_core.model.errors import LimitExceeded
 from mwe_core.seams import Keys, Vectors
 from mwe_core.seams.registry import blame
@@ -19,7 +20,6 @@ Batches = Iterator[tuple[Rows, Rows]]
 MOST_PAIRS = 10_000_000
 
 _CROWD = 64
-_CELLS_AT_ONCE = 8_000_000
 _ROUNDING = 1e-4  # A vector metric may round a cosine up to the threshold.
 
 
@@ -62,7 +62,7 @@ def by_form(texts: Sequence[str], matcher: Matcher) -> tuple[Rows, Rows]:
             rows = np.sort(_buckets(prints.reshape(len(texts)))[0])
     else:
         prints, rows = np.zeros(len(texts), np.uint64), np.arange(len(texts))
-    keys = passing_form_keys([texts[row] for row in rows.tolist()]) + prints[rows, None]
+    keys = form_keys([texts[row] for row in rows.tolist()]) + prints[rows, None]
 
     def sharing(form: int, farthest: int) -> Batches:
         places, depths = _buckets(keys[:, form])
@@ -145,7 +145,7 @@ def _join_of(
 def _sizes(depths: Rows) -> Rows:
     """The size of each row's bucket."""
     buckets = np.cumsum(depths == 0)
-    return np.bincount(buckets)[buckets]
+    return np.bincount(buckets).take(buckets)
 
 
 def _up_to(size: int, rows: Rows, depths: Rows) -> tuple[Rows, Rows]:
@@ -155,8 +155,8 @@ def _up_to(size: int, rows: Rows, depths: Rows) -> tuple[Rows, Rows]:
 
 def _buckets(keys: Keys) -> tuple[Rows, Rows]:
     """The rows that share a key, bucket by bucket, and how many come before each in its bucket."""
-    # With the row in a key's low bits, a plain sort does the work of a far slower stable argsort.
     keys = np.ascontiguousarray(keys)
+    # With the row in a key's low bits, a plain sort does the work of a far slower stable argsort.
     bits = np.uint64(len(keys).bit_length())
     spread = (keys ^ keys >> np.uint64(32)) * SPREAD
     ordered = np.sort(spread >> bits << bits | np.arange(len(keys), dtype=np.uint64))
@@ -178,11 +178,9 @@ def _neighbours(rows: Rows, depths: Rows, farthest: int) -> Batches:
 
 
 def _close(vectors: Vectors, lowest: float) -> Batches:
-    step = max(1, _CELLS_AT_ONCE // len(vectors))
-    for start in range(0, len(vectors), step):
-        close = vectors[start : start + step] @ vectors[: start + step].T >= lowest
-        newer, older = np.nonzero(np.tril(close, start - 1))
-        yield older, newer + start
+    for newer, cosines in earlier_cosines(vectors):
+        older = np.flatnonzero(cosines >= lowest)
+        yield older, np.full_like(older, newer)
 
 
 def _sifted(join: Join, batches: Batches) -> Batches:

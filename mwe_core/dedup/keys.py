@@ -1,9 +1,8 @@
 """The keys that a text is filed under: its forms, then whatever the metric adds."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -33,14 +32,7 @@ def scoped_keys(
     texts: Sequence[str], scopes: Sequence[Hashable], metric: Metric, scheme: str | None
 ) -> Keys:
     """Texts of different scopes fall in different buckets. A metric with no keys has no scheme."""
-    digests = bytearray()
-    for forms in _batches(texts):
-        for of_one_text in zip(*forms, strict=True):
-            for blank, form in zip(_HASHERS, of_one_text, strict=True):
-                hasher = blank.copy()
-                hasher.update(form.encode())
-                digests += hasher.digest()
-    keys: Keys = np.ndarray((len(texts), FORMS), "<u8", digests)
+    keys = form_keys(texts)
     if scheme is not None:
         with blame("The metric"):
             keys = np.concatenate((keys, metric_keys(texts, metric, scheme)), axis=1)
@@ -53,16 +45,15 @@ def metric_keys(texts: Sequence[str], metric: Metric, scheme: str) -> Keys:
     return np.asarray(cast(KeyedMetric, metric).keys(texts, scheme), np.uint64)
 
 
-def passing_form_keys(texts: Sequence[str]) -> Keys:
-    """Cheaper than the stored keys, and good only within this process."""
-    rows = chain.from_iterable(zip(*forms, strict=True) for forms in _batches(texts))
-    hashes = np.fromiter(map(hash, chain.from_iterable(rows)), np.int64, FORMS * len(texts))
-    return hashes.view(np.uint64).reshape(-1, FORMS)
-
-
-def _batches(texts: Sequence[str]) -> Iterator[Forms]:
+def form_keys(texts: Sequence[str]) -> Keys:
+    digests = bytearray()
     for start in range(0, len(texts), _FORMED_AT_ONCE):
-        yield forms_of(texts[start : start + _FORMED_AT_ONCE])
+        for forms in zip(*forms_of(texts[start : start + _FORMED_AT_ONCE]), strict=True):
+            for blank, form in zip(_HASHERS, forms, strict=True):
+                hasher = blank.copy()
+                hasher.update(form.encode())
+                digests += hasher.digest()
+    return np.ndarray((len(texts), FORMS), "<u8", digests)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,6 @@
 """Embedding texts, and finding the close ones among vectors in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -34,11 +34,17 @@ def embed(embedder: Embedder, texts: Sequence[str]) -> Vectors:
 
 def earlier_neighbours(vectors: Vectors, lowest: float) -> dict[int, list[int]]:
     """For each row that has any, the nearest rows before it with at least this cosine."""
-    found = {}
+    return {
+        at: close[np.argsort(-cosines[close], kind="stable")[:NEIGHBOURS]].tolist()
+        for at, cosines in earlier_cosines(vectors)
+        if len(close := np.flatnonzero(cosines >= lowest))
+    }
+
+
+def earlier_cosines(vectors: Vectors) -> Iterator[tuple[int, Vectors]]:
+    """Each row, and its cosine with every row before it."""
     step = max(1, _CELLS_AT_ONCE // len(vectors))
     for start in range(0, len(vectors), step):
-        cosines = vectors[start : start + step] @ vectors[: start + step].T
-        for at, row in enumerate(cosines, start):
-            if len(close := np.flatnonzero(row[:at] >= lowest)):
-                found[at] = close[np.argsort(-row[close], kind="stable")[:NEIGHBOURS]].tolist()
-    return found
+        block = vectors[start : start + step] @ vectors[: start + step].T
+        for at, cosines in enumerate(block, start):
+            yield at, cosines[:at]

@@ -16,7 +16,7 @@ from mwe_jaccard.tables import WINDOW, Table
 
 Members = NDArray[np.int64]
 
-_LONG_TEXT = 1000
+_SHORT_TEXT = 120
 _WIDE_WEIGHTS = np.cumprod(np.full(WINDOW, 0x5851F42D4C957F2D))
 
 
@@ -26,9 +26,9 @@ class Jaccard(ABC):
     quick = True
 
     def __init__(self) -> None:
-        # A set takes eight times its text's memory, so fewer long ones are kept.
-        self._short_sets = lru_cache(maxsize=2048)(self._set_of)
-        self._long_sets = lru_cache(maxsize=32)(self._set_of)
+        # Python's sets are the quicker for short texts, and sorted arrays for the rest.
+        self._set = lru_cache(maxsize=2048)(lambda text: frozenset(self.members(text).tolist()))
+        self._array = lru_cache(maxsize=64)(self._sorted_members)
 
     @abstractmethod
     def members(self, text: str) -> Members:
@@ -38,11 +38,14 @@ class Jaccard(ABC):
     def hashed(self, texts: Sequence[str]) -> Table: ...
 
     def score(self, a: str, b: str) -> float:
-        one, size = (self._short_sets if len(a) < _LONG_TEXT else self._long_sets)(a)
-        other, other_size = (self._short_sets if len(b) < _LONG_TEXT else self._long_sets)(b)
-        both = np.concatenate((one, other))
-        both.sort(kind="stable")  # Which only merges the two sorted runs.
-        either = _count_distinct(both)
+        if len(a) < _SHORT_TEXT and len(b) < _SHORT_TEXT:
+            one, other = self._set(a), self._set(b)
+            size, other_size, either = len(one), len(other), len(other) + len(one - other)
+        else:
+            (members, size), (other_members, other_size) = self._array(a), self._array(b)
+            both = np.concatenate((members, other_members))
+            both.sort(kind="stable")  # Which only merges the two sorted runs.
+            either = _count_distinct(both)
         return (size + other_size - either) / either
 
     def key_scheme(self) -> str:
@@ -59,7 +62,7 @@ class Jaccard(ABC):
     def join(self, texts: Sequence[str], threshold: float) -> SetJoin:
         return SetJoin(texts, self.hashed, threshold)
 
-    def _set_of(self, text: str) -> tuple[Members, int]:
+    def _sorted_members(self, text: str) -> tuple[Members, int]:
         members = self.members(text)
         members.sort()
         return members, _count_distinct(members)
@@ -69,7 +72,7 @@ class GramJaccard(Jaccard):
     """Over windows of six characters. A shorter text is one window."""
 
     def members(self, text: str) -> Members:
-        return tables.windows(_normal(text)) @ _WIDE_WEIGHTS
+        return np.asarray(tables.windows(_normal(text)) @ _WIDE_WEIGHTS)
 
     def hashed(self, texts: Sequence[str]) -> Table:
         return tables.of_windows(list(map(_normal, texts)))

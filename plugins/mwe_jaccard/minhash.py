@@ -52,8 +52,8 @@ def signatures(sets: Table, scheme: str) -> Table:
 
 def band_keys(minima: Table) -> Keys:
     """One row for each set. Each band has its own weights, so bands share no key."""
-    keys: Keys = _ROW_WEIGHTS @ minima.reshape(BANDS, ROWS, -1)
-    return keys[:, 0].T
+    keys = _ROW_WEIGHTS @ minima.reshape(BANDS, ROWS, -1)
+    return np.asarray(keys[:, 0].T, np.uint64)
 
 
 def _minima(sets: Table, factors: Table, offsets: Table) -> Table:

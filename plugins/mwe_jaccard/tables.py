@@ -43,7 +43,7 @@ def windows(text: str) -> Table:
 
 def of_windows(texts: Sequence[str]) -> Table:
     if len(texts) == 1:
-        return windows(texts[0]) @ _WEIGHTS[:, None]
+        return np.asarray(windows(texts[0]) @ _WEIGHTS[:, None])
     points = np.array(texts).view(np.uint32).reshape(len(texts), -1).T.copy()
     count = len(points) - WINDOW + 1
     table = points[:count] * _WEIGHTS[0]
