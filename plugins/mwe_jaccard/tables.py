@@ -46,7 +46,7 @@ def of_windows(texts: Sequence[str]) -> Table:
         return np.asarray(windows(texts[0]) @ _WEIGHTS[:, None])
     points = np.array(texts).view(np.uint32).reshape(len(texts), -1).T.copy()
     count = len(points) - WINDOW + 1
-    table = points[:count] * _WEIGHTS[0]
+    table: Table = points[:count] * _WEIGHTS[0]
     for at in range(1, WINDOW):
         table += points[at : at + count] * _WEIGHTS[at]
     counts = np.fromiter(map(len, texts), np.int64, len(texts)) - WINDOW + 1
