@@ -16,7 +16,7 @@ from mwe_jaccard.tables import WINDOW, Table
 
 Members = NDArray[np.int64]
 
-_LONG_TEXT = 400
+_SHORT_TEXT = 120
 _WIDE_WEIGHTS = np.cumprod(np.full(WINDOW, 0x5851F42D4C957F2D))
 
 
@@ -26,9 +26,9 @@ class Jaccard(ABC):
     quick = True
 
     def __init__(self) -> None:
-        # Python's sets are the quicker for short texts, and sorted arrays for long ones.
-        self._set = lru_cache(maxsize=512)(lambda text: frozenset(self.members(text).tolist()))
-        self._sorted = lru_cache(maxsize=64)(lambda text: _distinct(self.members(text)))
+        # Python's sets are the quicker for short texts, and sorted arrays for the rest.
+        self._set = lru_cache(maxsize=2048)(lambda text: frozenset(self.members(text).tolist()))
+        self._array = lru_cache(maxsize=64)(self._sorted_members)
 
     @abstractmethod
     def members(self, text: str) -> Members:
@@ -38,15 +38,15 @@ class Jaccard(ABC):
     def hashed(self, texts: Sequence[str]) -> Table: ...
 
     def score(self, a: str, b: str) -> float:
-        if len(a) < _LONG_TEXT and len(b) < _LONG_TEXT:
+        if len(a) < _SHORT_TEXT and len(b) < _SHORT_TEXT:
             one, other = self._set(a), self._set(b)
-            total = len(one) + len(other)
-            shared = len(one) - len(one - other)
+            size, other_size, either = len(one), len(other), len(other) + len(one - other)
         else:
-            both = np.concatenate((self._sorted(a), self._sorted(b)))
-            both.sort(kind="stable")  # Which merges the two runs.
-            total, shared = len(both), int(np.count_nonzero(both[1:] == both[:-1]))
-        return shared / (total - shared)
+            (members, size), (other_members, other_size) = self._array(a), self._array(b)
+            both = np.concatenate((members, other_members))
+            both.sort(kind="stable")  # Which only merges the two sorted runs.
+            either = _count_distinct(both)
+        return (size + other_size - either) / either
 
     def key_scheme(self) -> str:
         return minhash.new_scheme()
@@ -62,12 +62,17 @@ class Jaccard(ABC):
     def join(self, texts: Sequence[str], threshold: float) -> SetJoin:
         return SetJoin(texts, self.hashed, threshold)
 
+    def _sorted_members(self, text: str) -> tuple[Members, int]:
+        members = self.members(text)
+        members.sort()
+        return members, _count_distinct(members)
+
 
 class GramJaccard(Jaccard):
     """Over windows of six characters. A shorter text is one window."""
 
     def members(self, text: str) -> Members:
-        return tables.windows(_normal(text)) @ _WIDE_WEIGHTS
+        return np.asarray(tables.windows(_normal(text)) @ _WIDE_WEIGHTS)
 
     def hashed(self, texts: Sequence[str]) -> Table:
         return tables.of_windows(list(map(_normal, texts)))
@@ -94,6 +99,5 @@ def _words(text: str) -> frozenset[str]:
     return word_set(text) or frozenset([text.strip()])
 
 
-def _distinct(members: Members) -> Members:
-    members.sort()
-    return np.asarray(members[np.append(True, members[1:] != members[:-1])])
+def _count_distinct(ordered: Members) -> int:
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
