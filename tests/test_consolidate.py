@@ -3,6 +3,8 @@
 import io
 import json
 import random
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from itertools import count
 from string import ascii_lowercase
 
@@ -266,3 +268,12 @@ def test_review_at_a_prompt(ana, mwe, monkeypatch):
     monkeypatch.setattr("mwe_core.cli.tend.on_terminal", lambda: True)
     assert "Settled 2 pairs" in mwe("review", stdin=b"o\nn\n").out
     assert texts(ana.list()) == ["Keep 6 keys", "Bring 2 pots"]
+
+
+def test_a_decision_waits_for_a_pass_that_is_soon_over(ana, open_store):
+    a, b = (ana.capture(f"The kiln takes {count} hours").fact_id for count in (2, 3))
+    with closing(open_store()) as store, ThreadPoolExecutor(1) as pool:
+        with store.sole_pass():
+            decided = pool.submit(ana.resolve, a, b, "keep-both")
+            assert not wait([decided], 0.2).done
+        assert decided.result().kept == (a, b)

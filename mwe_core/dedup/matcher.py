@@ -6,7 +6,6 @@ from typing import cast
 import numpy as np
 
 from mwe_core.dedup.vectors import embed
-from mwe_core.model.errors import PluginError
 from mwe_core.model.results import Similar
 from mwe_core.seams import Curator, Embedder, Metric, Pair, VectorMetric, Vectors, Verdict
 from mwe_core.seams.registry import blame
@@ -71,7 +70,7 @@ class Matcher:
         nominates it at any score.
         """
         score, threshold = self.score, self.threshold
-        with blame("The metric"):
+        with blame(f"The metric {self.metric_name!r}"):
             scored = [(float(score(older, text)), older) for older in candidates]
         return [
             Pair(older, text, similarity, threshold)
@@ -95,8 +94,8 @@ class Matcher:
     def _ask(self, pairs: Sequence[Pair]) -> Sequence[Verdict]:
         if not pairs:
             return []
-        with blame("The curator"):
+        with blame(f"The curator {type(self.curator).__name__}"):
             verdicts = list(self.curator.judge(pairs))
-        if len(verdicts) != len(pairs):
-            raise PluginError(f"The curator gave {len(verdicts)} verdicts for {len(pairs)} pairs.")
+            if len(verdicts) != len(pairs) or not all(isinstance(v, Verdict) for v in verdicts):
+                raise TypeError("judge must give one Verdict for each pair.")
         return verdicts

@@ -14,7 +14,7 @@ from mwe_core.text.lexicon import ARTICLES, NEGATED_VERBS, NEGATIONS, NUMBER_WOR
 from mwe_core.text.words import WordMemo, folded_words, is_unspaced, stem
 
 # Recorded with the index. Raise it when any text's forms change.
-VERSION = 2
+VERSION = 1
 
 _ARTICLES = frozenset().union(*ARTICLES.values())
 # With the words that come and go with a negation: "does not", "no longer", "n'est", "kein".

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from sys import intern
+from typing import Any, cast
 
 import orjson
 
@@ -76,22 +77,22 @@ def fact_row(fact: Fact, seq: int) -> tuple[Any, ...]:
 
 
 def fact_from(row: tuple[Any, ...]) -> Fact:
-    """From the values of `FACT_COLUMNS`."""
+    """From the values of `FACT_COLUMNS`. A million facts share their few names."""
     return Fact(
         id=row[1][::-1],
         text=row[2],
-        wiki=row[3],
-        page=row[4],
-        kind=row[5],
-        owner=row[6],
-        sender=row[7],
+        wiki=intern(row[3]),
+        page=row[4] and intern(row[4]),
+        kind=intern(row[5]),
+        owner=intern(row[6]),
+        sender=intern(row[7]),
         allow=_items(row[8]),
         topics=_items(row[9]),
         created=_moment(row[10]),
         verified=None if row[11] is None else _moment(row[11]),
         valid_from=_moment(row[12]),
         valid_to=None if row[13] is None else _moment(row[13]),
-        status=row[14],
+        status=cast(Any, intern(row[14])),
         superseded_by=row[15],
         decay_reason=row[16],
         external_id=row[17],

@@ -1,5 +1,6 @@
 """One control flow for the store and for a folder: consolidate, undo and resolve."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -16,6 +17,7 @@ from mwe_core.operations.bulk import collector_paused
 from mwe_core.operations.tending.collection import BUSY, Collection, chosen_run
 from mwe_core.seams.registry import blame
 
+_WAIT_SECONDS = 5
 DECISIONS = ("keep-both", "merge", "supersede")
 
 # Thousands of copies that may not merge, as after an undo, must not each meet all the others.
@@ -107,7 +109,12 @@ def _best_first(collection: Collection[Item], items: list[Item], matcher: Matche
 
 @contextmanager
 def _alone(collection: Collection[Any]) -> Iterator[None]:
-    with collection.sole_pass() as ours:
-        if not ours:
-            raise WikiError(f"Nothing was changed: {BUSY}. Try again when it is done.")
-        yield
+    """Another person's decision or an upkeep is soon over, so it waits a little."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while time.monotonic() < deadline:
+        with collection.sole_pass() as ours:
+            if ours:
+                yield
+                return
+        time.sleep(0.02)
+    raise WikiError(f"Nothing was changed: {BUSY}. Try again when it is done.")
