@@ -43,6 +43,8 @@ def disagreement(stored: Build | None, build: Build) -> str | None:
         return "A reindex is under way or was cut short. Run `mwe reindex` to finish it."
     if build.items() <= stored.items():
         return None
+    if describe(stored) == describe(build):
+        return "The index was built by another release. Run `mwe reindex`."
     return (
         f"The index was built with {describe(stored)}, and the settings now give "
         f"{describe(build)}. Run `mwe reindex`, or change them back."
