@@ -87,8 +87,9 @@ def test_a_row_cannot_widen_the_audience_that_the_caller_set(ana):
     assert [(fact.allow, fact.kind) for fact in ana.list()] == [((), "person")]
 
 
-def test_a_private_row_stays_private(ana, team):
-    row = json.dumps({"text": "Mine", "private": True})
+@pytest.mark.parametrize("mark", [True, "WAHR", 1.0])
+def test_a_private_row_stays_private(ana, team, mark):
+    row = json.dumps({"text": "Mine", "private": mark})
     ana.import_file(io.StringIO(row), wiki=team, allow=["global"], text_only=True)
     assert ana.list()[0].readers == {"user:ana"}
 
@@ -137,3 +138,36 @@ memory.import_file(sys.argv[1], dedup={dedup})
     assert (result.captured, result.skipped, texts(ana.list())) == (40, 60, lines)
     assert_pages_agree(ana)
     assert ana.import_file(tmp_path / "a.txt", dedup=dedup).captured == (0 if dedup else 100)
+
+
+def test_a_fact_that_starts_with_a_code_fence_is_a_row(ana, tmp_path):
+    result = load(ana, tmp_path, "a.csv", '```csv\ntext\n"```sh\nmake test\n```"\n```\n')
+    assert (result.refused, texts(ana.list())) == (0, ["```sh\nmake test\n```"])
+
+
+def test_a_tsv_need_not_quote_its_quotes(ana, tmp_path):
+    load(ana, tmp_path, "a.tsv", 'id\ttext\n1\t"Soon" means Friday\n2\t"A ""quoted"" cell"\n')
+    assert texts(ana.list()) == ['"Soon" means Friday', 'A "quoted" cell']
+
+
+@pytest.mark.parametrize("around", ["```json\n{}\n```", '{{"facts": {}}}'])
+def test_the_strings_of_an_indented_document_never_pass_for_rows(ana, tmp_path, around):
+    with pytest.raises(InvalidInput, match="JSON value of several lines"):
+        load(ana, tmp_path, "a.json", around.format(json.dumps(JSON, indent=2)))
+    assert ana.list() == []
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        1701011200,
+        1701011200000,
+        "1701011200",
+        "1701011200000",
+        "2023-11-26 17:06:40 UTC+2",
+        "Sun Nov 26 2023 16:06:40 GMT+0100 (Central European Standard Time)",
+    ],
+)
+def test_times_as_programs_write_them(ana, written):
+    ana.import_file(io.StringIO(json.dumps({"text": "One", "created": written})))
+    assert ana.list()[0].created.isoformat() == "2023-11-26T15:06:40+00:00"

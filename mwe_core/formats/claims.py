@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from typing import Any
 
 from attrs import asdict
@@ -15,7 +14,6 @@ _ALIASES = {"topic": "topics", "tags": "topics", "created_at": "created"}
 _AUDIENCE = ("wiki", "owner", "allow", "private")
 _YES = ("true", "yes", "y", "1", "x")
 _NO = ("false", "no", "n", "0")
-_UNIX_SECONDS = range(10**8, 10**10)  # Not a year, nor a spreadsheet's count of days.
 
 
 def claims_from(
@@ -31,7 +29,8 @@ def claims_from(
             continue
         try:
             own = {} if text_only or len(record) == 1 else _fields(record, fixed)
-            if str(record.get("private")).strip().lower() in _YES:
+            # Whatever the options, and for any mark that is not a plain no.
+            if str(record.get("private") or "no").strip().lower() not in _NO:
                 own["private"] = True
             fields: dict[str, Any] = given | own | ({"allow": None} if own.get("private") else {})
             yield line, Claim(str(record["text"]), **fields)
@@ -73,10 +72,8 @@ def _flag(value: object) -> bool:
     return word in _YES
 
 
-def _time(value: object) -> datetime | str:
-    if isinstance(value, int | float) and int(value) in _UNIX_SECONDS:
-        return datetime.fromtimestamp(value, UTC)
-    return _text(value)
+def _time(value: object) -> str:
+    return str(value) if isinstance(value, int | float) else _text(value)
 
 
 _READERS = {

@@ -106,14 +106,21 @@ def _format_of(line: str, is_header: tables.IsHeader, has_columns: bool) -> str:
 
 
 def _one_a_line(lines: Iterator[Line], is_json: bool) -> Iterator[tuple[int, Any]]:
+    read_any = False
     for number, line in lines:
         try:
             check(line)
             if text := line.strip():
                 yield number, orjson.loads(text) if is_json else text
+                read_any = True
         except InvalidInput as refusal:
             yield number, refusal
         except orjson.JSONDecodeError as error:
+            if text.endswith(("{", "[")) and not read_any:  # Its strings would pass for rows.
+                raise InvalidInput(
+                    f"Line {number} opens a JSON value of several lines. Put one row on each "
+                    "line, or make the file one array with nothing around it."
+                ) from None
             problem = f"The line is not one JSON value: {error.msg} at column {error.colno}."
             yield number, InvalidInput(problem)
 

@@ -18,6 +18,7 @@ IsHeader = Callable[[list[str]], bool]
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _LINES_ABOVE_HEADER = 50
+_FENCE = re.compile(r"```\w*")  # Around a table that was copied from a chat.
 
 log = logging.getLogger("mwe")
 
@@ -70,7 +71,7 @@ def records(
                 f"Line {top[at][0]} reads like the header, but line {number} reads like a row. Put "
                 "a header that names the text column first."
             )
-        if line.strip(_SEPARATORS + " \n"):
+        if line.strip(_SEPARATORS + " \n") and not _FENCE.match(line):
             log.warning("Line %d is above the header, and was taken for a title.", number)
     for number, cells in _rows(chain(top[at + 1 :], lines), separator):
         if isinstance(cells, InvalidInput):
@@ -80,7 +81,7 @@ def records(
                 f"The row has more cells than the header. Quote text that holds {separator!r}."
             )
             yield number, InvalidInput(problem)
-        elif any(cells) and not cells[0].startswith("```"):
+        elif any(cells) and not _FENCE.fullmatch("".join(cells)):
             yield number, dict(zip(names, cells, strict=False))
 
 
@@ -99,15 +100,23 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[tuple[int, list[str
             for cells in csv.reader(
                 feed(), delimiter=separator, skipinitialspace=True, strict=True
             ):
-                try:
-                    check("".join(line for _, line in taken))
-                    yield taken[0][0], [cell.strip() for cell in cells]
-                except InvalidInput as refusal:
-                    yield taken[0][0], refusal
+                yield taken[0][0], _checked(cells, taken)
                 taken.clear()
             return
         except csv.Error as error:
+            number, line = taken[0]
+            if separator == "\t":  # Most programs write TSV with no quoting at all.
+                yield number, _checked(line.split(separator), taken[:1])
+            else:
+                yield number, InvalidInput(f"The row is not valid CSV: {error}. Check its quotes.")
             # A quote left open swallows the rows after it, so those are read again.
-            yield taken[0][0], InvalidInput(f"The row is not valid CSV: {error}. Check its quotes.")
             again.extendleft(reversed(taken[1:]))
             taken.clear()
+
+
+def _checked(cells: list[str], lines: list[Line]) -> list[str] | InvalidInput:
+    try:
+        check("".join(line for _, line in lines))
+    except InvalidInput as refusal:
+        return refusal
+    return [cell.strip() for cell in cells]

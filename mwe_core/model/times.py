@@ -7,6 +7,11 @@ from mwe_core.model.errors import InvalidInput
 
 When = datetime | date | str
 
+# Lengths that are not a year, a spreadsheet's count of days, or a date with no dashes.
+_UNIX_TIME = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{13})")
+# dateutil reads "GMT+2" as POSIX does, two hours behind, where people mean ahead.
+_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?([+-][\d:]+)(?: \(.*\))?$")
+
 
 def now() -> datetime:
     return datetime.now(UTC)
@@ -35,10 +40,12 @@ def day(at: datetime | None) -> date | None:
 
 
 def _parse(text: str) -> datetime:
+    if unix := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(float(text) / (1000 if unix["milliseconds"] else 1), UTC)
     try:
         return datetime.fromisoformat(text)
     except ValueError:
-        if len(text) > 64 or not re.search(r"\d{4}", text):
+        if len(text) > 100 or not re.search(r"\d{4}", text):
             raise
     from dateutil.parser import parse
 
@@ -47,9 +54,12 @@ def _parse(text: str) -> datetime:
             raise ValueError(name)  # "CST" names several zones.
         return offset
 
+    plain = _NAMED_OFFSET.sub(r"\1", text)
     # Two readings with different defaults differ if a part is missing or could be another.
-    one = parse(text, default=datetime(2000, 1, 1), tzinfos=zone)
-    other = parse(text, default=datetime(2004, 3, 3), tzinfos=zone, dayfirst=not text[:4].isdigit())
+    one = parse(plain, default=datetime(2000, 1, 1), tzinfos=zone)
+    other = parse(
+        plain, default=datetime(2004, 3, 3), tzinfos=zone, dayfirst=not text[:4].isdigit()
+    )
     if one != other:
         raise InvalidInput(f"{text!r} could be more than one day. Write it as YYYY-MM-DD.")
     return one
