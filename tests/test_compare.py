@@ -115,6 +115,18 @@ def test_an_embedder_adds_the_metrics_that_need_one():
     assert {("cosine", "lengths"), ("jaccard6", None)} <= {(r.metric, r.model) for r in results}
     with pytest.raises(InvalidInput, match="needs an embedder"):
         compare(metrics=["cosine"])
+    with pytest.raises(InvalidInput, match="None of these metrics uses an embedder"):
+        compare(metrics=["jaccard6"], embedders=["lengths"], plugins=[Plugin()])
+
+
+def test_lines_pasted_under_a_table_are_refused_not_ignored(mwe, home):
+    lines = compare(graded(), budget=0.5, **WORDS).results[0].tuned.toml
+    home.mkdir(exist_ok=True)
+    (home / "mwe.toml").write_text(f"[onnx]\nthreads = 1\n{lines}")
+    assert "metric is under [onnx]" in mwe("config").err
+    (home / "mwe.toml").write_text(f"{lines}\n[onnx]\nthreads = 1")
+    assert "token-jaccard" in mwe("config", "metric").out
+    assert "Unknown setting" in mwe("config", "onnx.metric", "cosine").err
 
 
 @pytest.mark.parametrize(

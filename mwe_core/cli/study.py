@@ -79,6 +79,8 @@ def compare(
 
     if csv == "-" and as_json:
         raise click.UsageError("Only one of --json and --csv can go to stdout.")
+    if html == "-":
+        raise click.UsageError("--html takes a file, since the figures go to stdout.")
     for target in filter(None, (csv, html)):
         saving.check_target(target)
         if target != "-" and Path(target).resolve() in [Path(file).resolve() for file in files]:

@@ -27,6 +27,7 @@ MATCHING: dict[str, dict[str, str]] = {
     "semantic": {"metric": "semantic", "curator": "nli", "embedder": "sentence-transformers"},
 }
 
+_KEYS = ("matching", *DEFAULTS, "threshold", "everyone")
 _PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|((?:password|key|token)=)[^&\s]*", re.IGNORECASE)
 _SECRET_OPTION = re.compile(r"(password|key|secret|token)$", re.IGNORECASE)
 
@@ -83,6 +84,12 @@ def load(home: Path, chosen: Mapping[str, str]) -> Settings:
             raise InvalidInput(f"In {path}, {key} must be a name in quotes.")
         if key not in options:
             check_key(key, f" in {path}")
+        elif strays := [name for name in options[key] if name.lower() in _KEYS]:
+            # In TOML, a line that is added at the end belongs to the last table.
+            raise InvalidInput(
+                f"In {path}, {strays[0]} is under [{key}], where it has no effect. "
+                "Move it above the first table."
+            )
     matching = clean_matching(os.environ.get("MWE_MATCHING") or table.get("matching", "literal"))
     parts = {
         seam: chosen.get(seam) or os.environ.get(f"MWE_{seam.upper()}") or table.get(seam) or name
@@ -120,10 +127,10 @@ def save(home: Path, key: str, value: object | None) -> None:
 
 def check_key(key: str, where: str = "") -> None:
     plugin, dot, name = key.partition(".")
-    known = ("matching", *DEFAULTS, "threshold", "everyone")
-    if (plugin in known) == bool(dot) or (dot and not re.fullmatch(r"[\w-]+", name)):
+    is_option = plugin not in _KEYS and name not in _KEYS and re.fullmatch(r"[\w-]+", name)
+    if not (is_option if dot else key in _KEYS):
         raise InvalidInput(
-            f"Unknown setting {key!r}{where}. Use {', '.join(known)} or PLUGIN.OPTION."
+            f"Unknown setting {key!r}{where}. Use {', '.join(_KEYS)} or PLUGIN.OPTION."
         )
 
 

@@ -14,7 +14,7 @@ from mwe_core.study.results import Result
 
 # Okabe and Ito's colours, which people with any kind of colour vision can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555", "#b5a900")
-_DASHES = ("-", "--", ":", "-.")
+_DASHES = ("-", "--", "-.", ":")  # So that a curve shows through one that lies on it.
 
 
 def colour(at: int) -> str:
@@ -22,18 +22,20 @@ def colour(at: int) -> str:
 
 
 def curves(results: Sequence[Result]) -> bytes:
-    """A dot marks each combination at the threshold that it ran with."""
-    axes = _axes((10, 4.4), "Duplicates caught (recall)", "Precision")
+    """One curator's, by metric. A dot marks the threshold that each ran with."""
+    axes = _axes((5, 3.4), "Duplicates caught (recall)", "Precision")
     for at, result in enumerate(results):
         labels = [outcome.pair.duplicate for outcome in result.outcomes]
         limits = [outcome.merged_up_to for outcome in result.outcomes]
         precision, recall, thresholds = precision_recall_curve(labels, limits)
         reached = np.flatnonzero(thresholds >= 0)  # No threshold merges what the curator refuses.
-        dashes = _DASHES[at // len(COLOURS) % len(_DASHES)]
+        dashes = _DASHES[at % len(_DASHES)]
         axes.step(recall[reached], precision[reached], dashes, where="post", color=colour(at))
         if result.precision:
             point = result.caught.value, result.precision.value
             axes.plot(*point, "o", color=colour(at), markersize=8, mec="white", zorder=3)
+    if all(one.merged_up_to < 0 for result in results for one in result.outcomes):
+        axes.text(0.5, 0.55, "Merges nothing at any threshold", ha="center", color="#66707d")
     axes.axhline(float(np.mean(labels)), color="#999999", linestyle=":", linewidth=1)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.04))
     axes.xaxis.set_major_formatter(PercentFormatter(1))

@@ -2,10 +2,11 @@
 
 import os
 import platform
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from mwe_core.formats.lines import Source
 from mwe_core.home import settings
@@ -105,13 +106,13 @@ def _combinations(
         plain.registry.factory("embedder", name)
     for curator in (curators := curators or list(_CURATORS)):
         plain.registry.factory("curator", curator)
+    on_vectors = [metric for metric in metrics or installed if _needs_embedder(plain, metric)]
+    if metrics and on_vectors and not engines:
+        raise InvalidInput(f"The metric {on_vectors[0]} needs an embedder. Add --embedder NAME.")
+    if engines and not on_vectors:
+        raise InvalidInput("None of these metrics uses an embedder. Add --metric cosine.")
     for metric in metrics or installed:
-        plain.registry.factory("metric", metric)
-        runs: dict[str, Engine] | dict[None, Engine] = engines
-        if not _needs_embedder(plain, metric):
-            runs = {None: plain}
-        elif metrics and not engines:
-            raise InvalidInput(f"The metric {metric} needs an embedder. Name one with --embedder.")
+        runs: Mapping[Any, Engine] = engines if metric in on_vectors else {None: plain}
         for embedder, engine in runs.items():
             yield from (Combination(engine, metric, curator, embedder) for curator in curators)
 

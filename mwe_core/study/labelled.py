@@ -108,7 +108,7 @@ def _pair(
         raise InvalidInput(f"The row has the columns {', '.join(cells)}, but no {missing}.")
     a, b = (_text(cells, side) for side in sides)
     category = cells.get(column_name(columns.category or "category"))
-    named = None if category in (None, "") else str(category)
+    named = None if category is None else str(category).strip() or None
     return LabelledPair(line, a, b, _is_duplicate(cells[label], label, columns.positive), named)
 
 

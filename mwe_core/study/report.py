@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mwe_core.model.errors import MweError
 from mwe_core.study.figures import RESAMPLES
-from mwe_core.study.results import Comparison, Estimate, Outcome, PairSet, Result, Share
+from mwe_core.study.results import Comparison, Estimate, Outcome, PairSet, Result, Share, Tuned
 from mwe_core.text.differences import Marked, differences
 
 _MISTAKES = 8
@@ -20,10 +20,7 @@ _COLUMNS = ("Combination", "Threshold", "Duplicates caught", "Distinct pairs mer
 
 def require_extra() -> None:
     if not (find_spec("matplotlib") and find_spec("sklearn")):
-        raise MweError(
-            "The report needs matplotlib and scikit-learn. Run `pip install '.[study]'` in the "
-            "mwe folder."
-        )
+        raise MweError("The HTML report needs `pip install '.[study]'` in mwe's clone.")
 
 
 def as_html(comparison: Comparison) -> str:
@@ -58,59 +55,75 @@ def as_html(comparison: Comparison) -> str:
 
 
 def _section(comparison: Comparison, number: int, data: PairSet) -> Iterator[str]:
-    from mwe_core.study import charts
-
-    results = comparison.results_on(data)
-    keys = [
-        f'<span class="key"><span class="dot" style="background:{charts.colour(at)}"></span>'
-        f"{escape(result.name)}</span>"
-        for at, result in enumerate(results)
-    ]
+    results, best = comparison.results_on(data), comparison.best_on(data)
+    keys = [_key(one.name, one.scorer, results) for one in results]
     keyed = list(zip(keys, results, strict=True))
+    budget = comparison.budget
     yield f'<h2 id="set{number}">{escape(data.name)}</h2>'
-    yield f"<p>{data.duplicates:,} duplicates and {data.distinct:,} distinct pairs.</p>"
+    yield (
+        f"<p>{data.duplicates:,} duplicates and {data.distinct:,} distinct pairs. Wrong merges "
+        f'over the budget of {budget * 100:g}% are <span class="over">marked</span>.</p>'
+    )
     yield _table(
         [*_COLUMNS, "Precision", "F1", "Average precision", "Pairs a second"],
         (
-            [key, f"{one.threshold:g}", *map(_figure, one.headline), f"{one.pairs_per_second:,.0f}"]
+            [
+                key,
+                *_at_threshold(one, budget),
+                *map(_figure, (one.precision, one.f1, one.average_precision)),
+                f"{one.pairs_per_second:,.0f}",
+            ]
             for key, one in keyed
         ),
     )
-    yield f"<h3>Best threshold for at most {comparison.budget * 100:g}% wrong merges</h3>"
+    yield "<h3>Best threshold within the budget</h3>"
     yield "<p>Chosen on half of the pairs, and measured on the other half.</p>"
-    yield _table(_COLUMNS, ([key, *_tuned(result)] for key, result in keyed))
-    if (best := comparison.best_on(data)) and best.tuned:
-        yield "<h4>For mwe.toml</h4><p>The combination that caught most on the first half.</p>"
-        yield f"<pre>{escape(best.tuned.toml)}</pre>"
-    legend = "".join(
-        key
-        if any(one.merged_up_to >= 0 for one in result.outcomes)
-        else f"<span>{key} <small>(merges nothing)</small></span>"
-        for key, result in keyed
-    )
-    yield (
-        "<h3>Precision and recall</h3><p>Each curve follows the threshold down, and ends where the "
-        "curator accepts no more. Dots mark the first table’s thresholds. The dotted line is the "
-        f'precision of merging everything.</p><div class="legend">{legend}</div>'
-    )
-    yield _image(charts.curves(results), "Precision against recall for each combination")
-    yield "<h3>Scores</h3><p>Where the classes overlap, no threshold parts them.</p>"
-    yield '<div class="charts">'
-    for name, result in {one.name.rpartition(" + ")[0]: one for one in results}.items():
-        image = _image(charts.histogram(result), f"Scores under {name}")
-        yield f"<figure><figcaption>{escape(name)}</figcaption>{image}</figure>"
-    yield "</div>"
+    yield _table(_COLUMNS, ([key, *_at_threshold(one.tuned, budget)] for key, one in keyed))
+    if best and best.tuned:
+        yield "<h4>For the top of mwe.toml</h4><p>The combination that caught most on the first "
+        yield f"half. Then run <code>mwe reindex</code>.</p><pre>{escape(best.tuned.toml)}</pre>"
+    yield from _charts(results)
     if results[0].categories:
         yield from _by_category(keys, results)
     yield "<h3>Worst mistakes</h3>"
-    for at, (key, result) in enumerate(keyed):
-        yield from _mistakes(key, result, opened=at == 0)
+    for key, result in keyed:
+        yield from _mistakes(key, result, opened=result is (best or results[0]))
 
 
-def _tuned(result: Result) -> list[str]:
-    if (tuned := result.tuned) is None:
+def _key(name: str, scorer: str, results: Sequence[Result]) -> str:
+    """A name, after a dot in its metric's colour."""
+    from mwe_core.study.charts import colour
+
+    shade = colour(list(dict.fromkeys(one.scorer for one in results)).index(scorer))
+    dot = f'<span class="dot" style="background:{shade}"></span>'
+    return f'<span class="key">{dot}{escape(name)}</span>'
+
+
+def _at_threshold(run: Result | Tuned | None, budget: float) -> list[str]:
+    if run is None:
         return ["none fits", "–", "–"]
-    return [f"{tuned.threshold:g}", _figure(tuned.caught), _figure(tuned.wrongly_merged)]
+    wrong = _figure(run.wrongly_merged)
+    if run.wrongly_merged.value > budget:
+        wrong = f'<span class="over">{wrong}</span>'
+    return [f"{run.threshold:g}", _figure(run.caught), wrong]
+
+
+def _charts(results: Sequence[Result]) -> Iterator[str]:
+    from mwe_core.study import charts
+
+    scorers = {one.scorer: one for one in results}
+    legend = "".join(_key(name, name, results) for name in scorers)
+    yield (
+        "<h3>Precision and recall, by curator</h3><p>Each curve follows the threshold down, and "
+        "ends where the curator accepts no more. Dots mark the first table’s thresholds. The grey "
+        f'line is the precision of merging everything.</p><div class="legend">{legend}</div>'
+    )
+    yield _grid(
+        (curator, charts.curves([one for one in results if one.curator == curator]))
+        for curator in dict.fromkeys(one.curator for one in results)
+    )
+    yield "<h3>Scores, by metric</h3><p>Where the classes overlap, no threshold parts them.</p>"
+    yield _grid((name, charts.histogram(result)) for name, result in scorers.items())
 
 
 def _by_category(keys: Sequence[str], results: Sequence[Result]) -> Iterator[str]:
@@ -168,7 +181,7 @@ def _figure(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
     count = f"{estimate.count:,} of {estimate.total:,}" if isinstance(estimate, Share) else ""
-    return f"<b>{estimate.value:.1%}</b><small>{estimate.interval}</small><small>{count}</small>"
+    return f"<b>{estimate.value:.1%}</b><small>{count} {estimate.interval}</small>"
 
 
 def _bar(share: Share, side: str) -> str:
@@ -177,9 +190,13 @@ def _bar(share: Share, side: str) -> str:
     return f'<span title="{title}">{share.value:.1%}</span><span {style}></span>'
 
 
-def _image(svg: bytes, description: str) -> str:
-    source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-    return f'<img alt="{escape(description)}" src="{source}">'
+def _grid(charts: Iterable[tuple[str, bytes]]) -> str:
+    figures = "".join(
+        f'<figure><figcaption>{escape(name)}</figcaption><img alt="A chart for {escape(name)}" '
+        f'src="data:image/svg+xml;base64,{b64encode(svg).decode()}"></figure>'
+        for name, svg in charts
+    )
+    return f'<div class="charts">{figures}</div>'
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -115,9 +115,12 @@ class Result:
     outcomes: tuple[Outcome, ...] = field(repr=False)
 
     @property
+    def scorer(self) -> str:
+        return f"{self.metric} ({self.embedder})" if self.embedder else self.metric
+
+    @property
     def name(self) -> str:
-        embedder = f" ({self.embedder})" if self.embedder else ""
-        return f"{self.metric}{embedder} + {self.curator}"
+        return f"{self.scorer} + {self.curator}"
 
     @property
     def headline(self) -> tuple[Estimate | None, ...]:
