@@ -5,11 +5,15 @@ from functools import cache
 
 import regex
 
-from mwe_core.text import ARTICLES, NEGATIONS, NUMBER_WORDS, STOP_WORDS
+from mwe_core.text import ARTICLES, NEGATIONS, NUMBER_WORDS, STOP_WORDS, index_terms
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(index_terms(text))
 
 
 ARTICLE = ARTICLES["en"]
@@ -74,8 +78,29 @@ DECISIVE = (
         north south east west left right
     """)
 )
-# Stems of the verbs that say how firm a thing is.
-STANCE = _words("want plan hope prefer like love need requir recommend allow tri intend expect")
+# Verbs that say how firm a thing is.
+STANCE = _stems("want plan hope prefer like love need require recommend allow try intend expect")
+# Things that people name, or pick from a fixed list.
+NAMED_THINGS = _stems("""
+    name codename hostname username nickname alias title password passphrase word keyword code
+    label tag category type status state stage phase priority severity level mode size format
+    theme font layout role permission tier edition version option flag parameter argument
+    variable property attribute value policy profile template preset strategy
+    branch repo repository commit file folder directory path drive volume partition bucket
+    database schema table column field index view queue topic channel inbox account workspace
+    script command function method class module package library plugin target hook job task
+    pipeline workflow endpoint route event error exception service server host cluster node
+    namespace container environment region zone network domain project app tool
+    button menu tab page panel dashboard sheet section team group room
+""")
+# What follows one of these with no article is a command, a key or a value.
+INVOKING = _stems(
+    "run execute type enter use pass call press click select choose return print reply"
+)
+ASSIGNING = _stems("set default move rename switch change mark label tag flag save known configure")
+# What has degrees is a description, and no value.
+DEGREE = _words("very really quite rather fairly extremely too")
+SIZE = _words("big large huge giant enormous small little tiny young old")
 FUNCTION = (
     STOP_WORDS
     | AUXILIARY

@@ -10,6 +10,7 @@ from itertools import product
 
 from mwe_nli.english import ALIKE_PREPOSITIONS, ARTICLE, AUXILIARY, PREPOSITION, is_common
 from mwe_nli.forms import same_forms
+from mwe_nli.names import with_names_marked
 from mwe_nli.order import readings_of
 from mwe_nli.words import PAUSES, Word, words_of
 
@@ -20,7 +21,9 @@ def may_be_paraphrase(one: str, other: str) -> bool:
     """The same in either order."""
     if _letters(one) == _letters(other):
         return False  # Only case or punctuation differs, and `careful` found that it matters.
-    first, second = (readings_of(words_of(text)) for text in sorted((one, other)))
+    first, second = (
+        readings_of(with_names_marked(words_of(text))) for text in sorted((one, other))
+    )
     guards = (_same_fixed_words, _plain_substitutes, _alike_prepositions, same_forms, _same_roles)
     return any(
         all(guard(a, b) for guard in guards)
@@ -30,7 +33,7 @@ def may_be_paraphrase(one: str, other: str) -> bool:
 
 def _same_fixed_words(a: list[Word], b: list[Word]) -> bool:
     """Numbers, units, symbols, negations and names are the same, in the same order."""
-    names = {word.key for word in a + b if word.capital}
+    names = {word.key for word in a + b if word.is_name}
     first, second = ([w.text for w in words if w.fixed or w.key in names] for words in (a, b))
     return first == second
 

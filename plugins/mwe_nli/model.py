@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mwe_core import PluginError
-from mwe_nli.loading import load
 from mwe_nli.options import DEFAULT_MODEL, Options
+from mwe_sentence_transformers.loading import load_cross_encoder
+from mwe_sentence_transformers.windows import token_count
 
 
 class Inference(NamedTuple):
@@ -26,8 +27,7 @@ class Model:
         """Whether the model can read the two texts together to their ends."""
         with self._turn:
             encoder = self._loaded()
-            tokens = encoder.tokenizer(older, newer, truncation=False, verbose=False)
-            return bool(len(tokens["input_ids"]) <= encoder.max_seq_length)
+            return bool(token_count(encoder.tokenizer, older, newer) <= encoder.max_seq_length)
 
     def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         if not pairs:
@@ -47,7 +47,7 @@ class Model:
 
     def _loaded(self) -> Any:
         if self._encoder is None:
-            self._encoder = _checked(load(self._options), self._options.model)
+            self._encoder = _checked(load_cross_encoder(self._options), self._options.model)
         return self._encoder
 
 

@@ -1,11 +1,14 @@
 """Puts words into one order, where English has several that leave every role as it is."""
 
+from itertools import takewhile
+
 from mwe_nli.english import (
     ARTICLE,
     AUXILIARY,
     BE,
     CALENDAR,
     CONJUNCTION,
+    DEGREE,
     FUNCTION,
     MODAL,
     PREPOSITION,
@@ -45,7 +48,7 @@ def _opening_last(words: list[Word]) -> list[Word]:
 
 
 def _owners_first(words: list[Word]) -> list[Word]:
-    """Turn "the lens of a camera" into "the camera lens"."""
+    """Turn "the lens of a camera" into "the camera lens", and "steps made of stone" likewise."""
     words = list(words)
     for of in [at for at, word in enumerate(words) if word.text == "of"][::-1]:
         start, owner = of, of + 1
@@ -56,7 +59,9 @@ def _owners_first(words: list[Word]) -> list[Word]:
         end = owner
         while end < len(words) and words[end].is_content:
             end += 1
-        if 0 < start < of and words[start - 1].text in ARTICLE and end > owner:
+        if start < of - 1 and words[of - 1].text == "made" and end > owner:
+            words[of - 2 : end] = [*words[owner:end], words[of - 2]]
+        elif 0 < start < of and words[start - 1].text in ARTICLE and end > owner:
             words[start:end] = words[owner:end] + words[start:of]
     return words
 
@@ -78,12 +83,25 @@ def _adjectives_first(words: list[Word]) -> list[Word]:
     """Turn "a guitar which is electric" into "a electric guitar"."""
     words = list(words)
     for at in range(len(words) - 3, 0, -1):
-        texts = [word.text for word in words[at : at + 4]] + ["."] * 4
-        if texts[0] in ("which", "who", "that") and texts[1] in BE and texts[3] in PAUSES:
-            noun = at - 2 if words[at - 1].text == "," else at - 1
-            if noun >= 0 and texts[2] not in FUNCTION:
-                words[noun : at + 3] = [words[at + 2], words[noun]]
+        texts = [word.text for word in words[at : at + 6]] + ["."] * 6
+        if texts[0] not in ("which", "who", "that") or texts[1] not in BE:
+            continue
+        said = list(takewhile(lambda text: text not in PAUSES, texts[2:]))
+        noun = at - 2 if words[at - 1].text == "," else at - 1
+        if noun >= 0 and _are_adjectives(said):
+            end = at + 2 + len(said)
+            words[noun:end] = [*words[at + 2 : end], words[noun]]
     return words
+
+
+def _are_adjectives(texts: list[str]) -> bool:
+    """Like "tall", "very tall" or "tall and green"."""
+    match texts:
+        case [one, "and", other]:
+            return FUNCTION.isdisjoint((one, other))
+        case [degree, one]:
+            return degree in DEGREE and one not in FUNCTION
+    return len(texts) == 1 and texts[0] not in FUNCTION
 
 
 def _without_dates(clause: list[Word]) -> tuple[list[Word], list[Word]]:

@@ -53,7 +53,7 @@ class Word(NamedTuple):
     """What its other forms share."""
     fixed: bool = False
     """A number, unit, symbol, negation or the like."""
-    capital: bool = False
+    is_name: bool = False
     has_doer: bool = False
     """A passive verb, whose doer has been put before it."""
 
@@ -104,4 +104,4 @@ def _word(token: str, previous: str, following: str) -> Word:
     if lowered in FUNCTION or lowered == "'s":
         return Word(lowered, lowered)
     stem = index_terms(lowered)[0]
-    return Word(lowered, stem, fixed=stem in STANCE, capital=token != lowered)
+    return Word(lowered, stem, fixed=stem in STANCE, is_name=token != lowered)

@@ -7,16 +7,16 @@ from mwe_core.seams import Embedder, Reranker, Setup, hookimpl
 
 def _embedder(setup: Setup) -> Embedder:
     from mwe_sentence_transformers.embedder import DEFAULT_MODEL, SentenceEmbedder
-    from mwe_sentence_transformers.loading import options_of
+    from mwe_sentence_transformers.loading import Options, options_of
 
-    return SentenceEmbedder(options_of(setup, DEFAULT_MODEL))
+    return SentenceEmbedder(Options(**options_of(setup, DEFAULT_MODEL)))
 
 
 def _reranker(setup: Setup) -> Reranker:
-    from mwe_sentence_transformers.loading import options_of
+    from mwe_sentence_transformers.loading import Options, options_of
     from mwe_sentence_transformers.reranker import DEFAULT_MODEL, CrossReranker
 
-    return CrossReranker(options_of(setup, DEFAULT_MODEL))
+    return CrossReranker(Options(**options_of(setup, DEFAULT_MODEL)))
 
 
 @hookimpl

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mwe_core import EmbedderError
 from mwe_core.seams import Vectors
-from mwe_sentence_transformers.loading import Options, load
+from mwe_sentence_transformers.loading import Options, load_embedder
 from mwe_sentence_transformers.windows import token_count, windows_of
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -30,11 +29,7 @@ class SentenceEmbedder:
             return np.empty((0, 0), np.float32)
         with self._turn:
             if self._encoder is None:
-                from sentence_transformers import SentenceTransformer
-
-                self._encoder = load(
-                    SentenceTransformer, "modules.json", self._options, EmbedderError
-                )
+                self._encoder = load_embedder(self._options)
             cut = [windows_of(text, self._fits) for text in texts]
             windows = [window for own in cut for window in own]
             vectors = self._encoder.encode(

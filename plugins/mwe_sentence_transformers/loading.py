@@ -1,4 +1,4 @@
-"""Which model was asked for, and loading it quietly."""
+"""Which model was asked for, and loading it quietly. The `nli` curator loads its model here too."""
 
 import os
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import Any
 from attrs import field, frozen
 from attrs.validators import gt, instance_of, optional
 
-from mwe_core import MweError, PluginError
+from mwe_core import EmbedderError, MweError, PluginError
 from mwe_core.seams import Setup
 
 
@@ -20,17 +20,30 @@ class Options:
     batch_size: int = field(default=32, validator=[instance_of(int), gt(0)])
 
 
-def options_of(setup: Setup, default: str) -> Options:
+def options_of(setup: Setup, default: str) -> dict[str, Any]:
+    """The part's table of `mwe.toml`, with the model that was asked for."""
     name, _, model = setup.spec.partition(":")
     if not find_spec("sentence_transformers"):
         raise PluginError(f"{name!r} needs `pip install '.[semantic]'` in mwe's clone.")
     model = model.strip() or str(setup.options.get("model", default))
     if model.startswith((".", "~")) or os.path.isabs(model):
         model = os.path.abspath(setup.home / os.path.expanduser(model))
-    return Options(**{**setup.options, "model": model})
+    return {**setup.options, "model": model}
 
 
-def load(kind: Any, config: str, options: Options, raised: type[MweError]) -> Any:
+def load_embedder(options: Options) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return _load(SentenceTransformer, "modules.json", options, EmbedderError)
+
+
+def load_cross_encoder(options: Options) -> Any:
+    from sentence_transformers import CrossEncoder
+
+    return _load(CrossEncoder, "config.json", options, PluginError)
+
+
+def _load(kind: Any, config: str, options: Options, raised: type[MweError]) -> Any:
     """A model of that class, which the file `config` describes."""
     from transformers.utils import logging
 

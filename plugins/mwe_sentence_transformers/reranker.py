@@ -7,7 +7,7 @@ from typing import Any
 
 from mwe_core import PluginError
 from mwe_core.text import index_terms
-from mwe_sentence_transformers.loading import Options, load
+from mwe_sentence_transformers.loading import Options, load_cross_encoder
 from mwe_sentence_transformers.windows import token_count, windows_of
 
 DEFAULT_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -46,9 +46,7 @@ class CrossReranker:
         return [float(max(islice(scores, len(own)))) for own in cut]
 
     def _load(self) -> Any:
-        from sentence_transformers import CrossEncoder
-
-        encoder = load(CrossEncoder, "config.json", self._options, PluginError)
+        encoder = load_cross_encoder(self._options)
         if encoder.num_labels != 1:
             raise PluginError(
                 f"The model {self._options.model} gives {encoder.num_labels} scores for a pair, "
