@@ -47,7 +47,9 @@ def search(
     if rest := [fact_id for fact_id in facts if fact_id not in cosines]:
         cosines.update(zip(rest, transaction.vectors(rest) @ vector, strict=True))
     bm25 = {hit.fact.id: hit.score for hit in by_words}
-    scores = _standardised([bm25.get(fact_id, 0) for fact_id in facts])
+    # A fact that missed a full pool may have missed it narrowly.
+    unranked = by_words[-1].score if len(by_words) == pool else 0
+    scores = _standardised([bm25.get(fact_id, unranked) for fact_id in facts])
     scores += _standardised([cosines[fact_id] for fact_id in facts])
     hits = [Hit(fact, score) for fact, score in zip(facts.values(), scores.tolist(), strict=True)]
     return _ranked(hits, terms)[:limit]
