@@ -85,6 +85,14 @@ def test_the_tuned_threshold_keeps_the_budget_and_is_measured_on_the_rest():
     assert tuned.wrongly_merged.count == 0 < tuned.caught.count < 30
 
 
+def test_a_combination_that_breaks_the_budget_on_the_rest_is_not_recommended():
+    """The distinct pair that scores like the duplicates falls in one half or in the other."""
+    shares = [(9, True), (9, True), (9, False), (1, False)]
+    runs = [compare(graded(shares), seed=seed, **WORDS) for seed in range(8)]
+    broke = [run for run in runs if run.results[0].tuned.wrongly_merged.count]
+    assert broke and not any(run.best_on(run.sets[0]) for run in broke)
+
+
 def test_no_threshold_fits_when_distinct_pairs_score_one():
     (result,) = compare(graded([(9, True), (10, False)] * 4), **WORDS).results
     assert result.tuned is None

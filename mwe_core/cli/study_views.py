@@ -43,7 +43,7 @@ def compared(comparison: Comparison) -> Iterator[str]:
         yield from _table([header[:4], *map(_tuned, results)])
         if (best := comparison.best_on(data)) and best.tuned:
             yield ""
-            yield "The best on the first half, for the top of mwe.toml (then run `mwe reindex`):"
+            yield "The best within the budget, for the top of mwe.toml (then run `mwe reindex`):"
             yield from (f"  {safe(line)}" for line in best.tuned.toml.splitlines())
         yield ""
     yield dim(f"95% intervals in brackets. AP is average precision. Seed {comparison.seed}.")

@@ -71,7 +71,7 @@ def records(
                 f"Line {top[at][0]} reads like the header, but line {number} reads like a row. Put "
                 "a header that names the text column first."
             )
-        if line.strip(_SEPARATORS + " \n") and not _FENCE.match(line):
+        if line.strip(_SEPARATORS + " \n") and not line.startswith(("```", "sep=")):
             log.warning("Line %d is above the header, and was taken for a title.", number)
     for number, cells in _rows(chain(top[at + 1 :], lines), separator):
         if isinstance(cells, InvalidInput):

@@ -81,7 +81,8 @@ def _section(comparison: Comparison, number: int, data: PairSet) -> Iterator[str
     yield _table(_COLUMNS, ([key, *_at_threshold(one.tuned, budget)] for key, one in keyed))
     if best and best.tuned:
         yield "<h4>For the top of mwe.toml</h4><p>The combination that caught most on the first "
-        yield f"half. Then run <code>mwe reindex</code>.</p><pre>{escape(best.tuned.toml)}</pre>"
+        yield "half, of those that did not clearly break the budget on the other. Then run "
+        yield f"<code>mwe reindex</code>.</p><pre>{escape(best.tuned.toml)}</pre>"
     yield from _charts(results)
     if results[0].categories:
         yield from _by_category(keys, results)
@@ -185,7 +186,7 @@ def _figure(estimate: Estimate | None) -> str:
 
 
 def _bar(share: Share, side: str) -> str:
-    style = f'class="bar{"" if side == "caught" else " wrong"}" style="width:{share.value:.0%}"'
+    style = f'class="bar {side}" style="width:{4 * share.value:.2f}em"'
     title = f"{share.count:,} pairs {share.interval}"
     return f'<span title="{title}">{share.value:.1%}</span><span {style}></span>'
 

@@ -82,7 +82,7 @@ class Tuned:
     wrongly_merged: Share
     toml: str
     caught_in_tuning: float
-    """On the first half. Combinations are chosen by it, so that the other half stays unseen."""
+    """On the first half. Combinations are ranked by it, so that `caught` is no lucky best."""
 
 
 @frozen
@@ -150,8 +150,12 @@ class Comparison:
         return [result for result in self.results if result.set == pairs.name]
 
     def best_on(self, pairs: PairSet) -> Result | None:
-        """The combination that caught most within the budget while it was tuned."""
-        tuned = [(one.tuned.caught_in_tuning, one) for one in self.results_on(pairs) if one.tuned]
+        """The one that caught most while it was tuned, unless it then clearly broke the budget."""
+        tuned = [
+            (one.tuned.caught_in_tuning, one)
+            for one in self.results_on(pairs)
+            if one.tuned and one.tuned.wrongly_merged.low <= self.budget
+        ]
         return max(tuned, key=lambda entry: entry[0])[1] if tuned else None
 
     def summary(self) -> dict[str, Any]:

@@ -16,6 +16,10 @@ from mwe_core.text.forms import forms_of
 
 _UNDER = Verdict(False, "scores under the threshold")
 _NEVER = -1.0
+_WARM_UP = [
+    f"The new members of the club {verb} their keys from the treasurer after the safety briefing"
+    for verb in ("receive", "recieve", "get")
+]
 
 
 @frozen
@@ -40,8 +44,8 @@ def run_trial(
     combination: Combination, data: PairSet, threshold: float | None, budget: float, seed: int
 ) -> Result:
     matcher = combination.matcher(threshold)
-    # Loading a model is no part of its speed.
-    matcher.judge(matcher.nominate("A first text", {"A second text": True}))
+    # Loading a model or a dictionary is no part of its speed.
+    matcher.judge(matcher.nominate(_WARM_UP[0], dict.fromkeys(_WARM_UP[1:], True)))
     began = time.perf_counter()
     if matcher.uses_vectors:
         matcher.vectors_of([text for pair in data.pairs for text in (pair.a, pair.b)])
