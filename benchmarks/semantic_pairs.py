@@ -49,13 +49,10 @@ def main() -> None:
         accepted = np.zeros(len(rows), bool)
         accepted[nominated] = [verdict.duplicate for verdict in curator.judge(pairs)]
         cost = f"{(time.process_time() - started) / len(pairs) * 1000:.0f} ms"
-        results.append(
-            [path.stem, "onnx", "none", *shares(scores["onnx"] >= THRESHOLD, labels), ""]
-        )
         for name, score in scores.items():
             merged = accepted & (score >= THRESHOLD)
-            results.append([path.stem, name, "nli", *shares(merged, labels), cost])
-    header = ["Set", "Embedder", "Curator", "Duplicates caught", "Distinct merged", "CPU a pair"]
+            results.append([path.stem, name, *shares(merged, labels), cost])
+    header = ["Set", "Embedder", "Duplicates caught", "Distinct merged", "CPU a pair"]
     table(header, results)
 
 

@@ -16,8 +16,11 @@ def with_names_marked(words: list[Word]) -> list[Word]:
 
 
 def _names(words: list[Word]) -> Iterator[Word]:
+    sentence_start = 0
     for at, word in enumerate(words):
-        before, after = words[:at], words[at + 1 :]
+        if word.text == ".":
+            sentence_start = at + 1
+        before, after = words[sentence_start:at], words[at + 1 :]
         if _is_ongoing(word):  # "Running" and "grouping" introduce no name.
             continue
         if word.key in NAMED_THINGS:
