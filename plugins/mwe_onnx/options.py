@@ -22,7 +22,7 @@ class Options:
 
 def options_of(setup: Setup) -> Options:
     model = setup.spec.partition(":")[2].strip() or str(setup.options.get("model", DEFAULT_MODEL))
-    # The 8-bit weights are three times as fast, but not every model has them or bears them well.
+    # The 8-bit weights are up to three times as fast, but not every model has or bears them.
     file = "onnx/model_quantized.onnx" if model == DEFAULT_MODEL else "onnx/model.onnx"
     if model.startswith((".", "~")) or os.path.isabs(model):
         model = os.path.abspath(setup.home / os.path.expanduser(model))
