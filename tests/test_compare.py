@@ -85,6 +85,14 @@ def test_the_tuned_threshold_keeps_the_budget_and_is_measured_on_the_rest():
     assert tuned.wrongly_merged.count == 0 < tuned.caught.count < 30
 
 
+def test_a_combination_that_breaks_the_budget_on_the_rest_is_not_recommended():
+    """The distinct pair that scores like the duplicates falls in one half or in the other."""
+    shares = [(9, True), (9, True), (9, False), (1, False)]
+    runs = [compare(graded(shares), seed=seed, **WORDS) for seed in range(8)]
+    broke = [run for run in runs if run.results[0].tuned.wrongly_merged.count]
+    assert broke and not any(run.best_on(run.sets[0]) for run in broke)
+
+
 def test_no_threshold_fits_when_distinct_pairs_score_one():
     (result,) = compare(graded([(9, True), (10, False)] * 4), **WORDS).results
     assert result.tuned is None
@@ -115,6 +123,18 @@ def test_an_embedder_adds_the_metrics_that_need_one():
     assert {("cosine", "lengths"), ("jaccard6", None)} <= {(r.metric, r.model) for r in results}
     with pytest.raises(InvalidInput, match="needs an embedder"):
         compare(metrics=["cosine"])
+    with pytest.raises(InvalidInput, match="None of these metrics uses an embedder"):
+        compare(metrics=["jaccard6"], embedders=["lengths"], plugins=[Plugin()])
+
+
+def test_lines_pasted_under_a_table_are_refused_not_ignored(mwe, home):
+    lines = compare(graded(), budget=0.5, **WORDS).results[0].tuned.toml
+    home.mkdir(exist_ok=True)
+    (home / "mwe.toml").write_text(f"[onnx]\nthreads = 1\n{lines}")
+    assert "metric is under [onnx]" in mwe("config").err
+    (home / "mwe.toml").write_text(f"{lines}\n[onnx]\nthreads = 1")
+    assert "token-jaccard" in mwe("config", "metric").out
+    assert "Unknown setting" in mwe("config", "onnx.metric", "cosine").err
 
 
 @pytest.mark.parametrize(
