@@ -86,3 +86,10 @@ def test_limits(ana):
         ana.search(" ".join(f"w{number}" for number in range(1001)))
     with pytest.raises(InvalidInput):
         ana.search("clay", limit=0)
+
+
+def test_every_occurrence_of_a_word_counts_wherever_it_stands(ana):
+    texts = ["clay clay clay clay", "clay clay mud clay", "clay mud clay mud", "mud mud mud clay"]
+    for text in texts:
+        ana.capture(text, dedup=False)
+    assert [hit.fact.text for hit in ana.search("clay")] == texts

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 def config(memory: Memory, key: str | None, value: str | None, unset: bool) -> Reply:
     """Show or set the settings in mwe.toml.
 
-    KEY is store, metric, curator, embedder, threshold or PLUGIN.OPTION.
+    KEY is store, matching, metric, curator, embedder, reranker, threshold, everyone or
+    PLUGIN.OPTION.
     """
     if unset and (key is None or value is not None):
         raise click.UsageError("--unset takes a KEY and no VALUE.")

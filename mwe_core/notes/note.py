@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from mwe_core.model import limits, times
@@ -16,7 +16,6 @@ FOLDERS = dict(zip(KINDS, ("memory", "decisions", "work-state", "people"), stric
 
 _KIND_OF_FOLDER = {folder: kind for kind, folder in FOLDERS.items()}
 _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.M)
-_UNIX_TIME = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
 _TITLE_CHARACTERS = 60
 # Set on a title that was cut from the body, so that editing the body is enough.
 _GENERATED = "generated_title"
@@ -144,8 +143,6 @@ def _time(fields: Mapping[str, Value], name: str) -> datetime | None:
     text = _one(fields, name)
     if text is None or not any(map(str.isdigit, text)):
         return None  # A template's placeholder is no date, and no fault.
-    if unix := _UNIX_TIME.fullmatch(text):
-        return datetime.fromtimestamp(float(text) / (1000 if unix["milliseconds"] else 1), UTC)
     try:
         return times.moment(text)
     except InvalidInput as error:

@@ -5,6 +5,7 @@ caps how often a term is counted.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import (
@@ -12,18 +13,17 @@ from sqlalchemy import (
     ColumnElement,
     FromClause,
     Insert,
+    Integer,
     Select,
     Table,
     Text,
-    any_,
     bindparam,
     cast,
     func,
     literal_column,
     select,
-    true,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, insert
+from sqlalchemy.dialects.postgresql import ARRAY, array, insert
 from sqlalchemy.dialects.postgresql.base import PGDialect
 
 from mwe_core.text import Postings
@@ -51,14 +51,17 @@ class PostgresFlavour(Flavour):
         self, link: Link, terms: Sequence[str], filters: Mapping[str, Any]
     ) -> list[Postings[int]]:
         found: dict[str, list[tuple[int, int]]] = {term: [] for term in terms}
-        for term, seq, count in link.run(_postings, tuple(filters), terms=list(found), **filters):
-            found[term].append((seq, count))
+        rows = link.run(_postings, tuple(filters), terms=list(found), **filters)
+        for term, seq, length, times in rows:
+            found[term] += [(seq, length)] * times
         return list(found.values())
 
     def facts_added(self, link: Link, seqs: range) -> None:
         """Postgres keeps its index in step."""
 
-    def update_facts(self, link: Link, seqs: Sequence[int], update: Callable[[], None]) -> None:
+    def update_facts(
+        self, link: Link, terms: Mapping[int, str], update: Callable[[], None]
+    ) -> None:
         update()
 
 
@@ -66,14 +69,21 @@ def _array(parameter: str, kind: type[int] | type[str]) -> ColumnElement[Any]:
     return cast(bindparam(parameter, None), ARRAY(BigInteger if kind is int else Text))
 
 
-def _postings(flavour: Flavour, shape: Shape) -> Select[Any, Any, Any]:
+def _postings(flavour: Flavour, shape: Shape) -> Select[Any, Any, Any, Any]:
+    asked = flavour.listed("terms", str)
+    term, terms = asked.c.value, facts.c.terms
     # The space is written out, so that this is the expression that `facts_by_term` indexes.
-    own = func.string_to_array(facts.c.terms, literal_column("' '"))
-    each = func.unnest(own).table_valued("term").render_derived()
-    asked = _array("terms", str)
+    space = literal_column("' '", Text)
+    holds = func.string_to_array(terms, space).bool_op("@>")(array([term]))
+    # Counted by cutting it out, since splitting a long text takes twenty times as long. It is cut
+    # twice, because two neighbours share a space.
+    rest: ColumnElement[str] = space + terms + space
+    for _ in range(2):
+        rest = func.replace(rest, space + term + space, space + space)
+    size = partial(func.octet_length, type_=Integer)
+    times = (size(terms) + literal_column("2", Integer) - size(rest)) // size(term)
     return (
-        select(each.c.term, facts.c.seq, facts.c.term_count)
-        .select_from(facts.join(each, true()))
-        .where(own.bool_op("&&")(asked), each.c.term == any_(asked))
+        select(term, facts.c.seq, facts.c.term_count, times)
+        .select_from(asked.join(facts, holds))
         .where(*fact_conditions(flavour, shape, narrowed=True))
     )

@@ -60,8 +60,10 @@ class Flavour(ABC):
         """Keep the word index in step, unless the database does so itself."""
 
     @abstractmethod
-    def update_facts(self, link: "Link", seqs: Sequence[int], update: Callable[[], None]) -> None:
-        """Call `update`, which rewrites these facts, and keep the word index in step."""
+    def update_facts(
+        self, link: "Link", terms: Mapping[int, str], update: Callable[[], None]
+    ) -> None:
+        """Call `update`, which gives the facts these terms, and keep the word index in step."""
 
     def compiled(self, build: Builder, shape: tuple[Hashable, ...]) -> Compiled:
         """Of `build(self, *shape)`."""

@@ -49,8 +49,9 @@ def pour(link: Link, entries: Entries) -> None:
 
 def find(link: Link, starts: Entries, depth: int, facts: int) -> Iterator[tuple[int, list[int]]]:
     """The newest numbers that each level has under each start. A `depth` of 0 is for all."""
-    starts = (np.sort(starts) | _MARKS).ravel()
+    starts = (starts | _MARKS).ravel()
     if len(starts) > 1000 and len(starts) * _FACTS_PER_SEEK > facts:
+        starts.sort()
         for part in range(2 * _PARTS):
             first, last = starts.searchsorted(list(_span(part).values()))
             yield from _buckets(_read(link, part), starts[first:last], depth)

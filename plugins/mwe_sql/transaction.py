@@ -68,7 +68,7 @@ class SqlTransaction:
         seqs = self._seqs_of([fact.id for fact in facts])
         changed = [(*row[1:], row[0]) for row in map(rows.fact_row, facts, seqs)]
         update = partial(self._link.run_each, statements.update_fact, rows=changed)
-        self._link.flavour.update_facts(self._link, seqs, update)
+        self._link.flavour.update_facts(self._link, {row[-1]: row[-2] for row in changed}, update)
         self._indexes.vectors.facts_changed(self._link, seqs)
         self._add_audiences(facts)
 

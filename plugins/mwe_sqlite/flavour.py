@@ -69,12 +69,16 @@ class SqliteFlavour(Flavour):
         if start < end:
             link.run(_index_range, start=start, end=end)
 
-    def update_facts(self, link: Link, seqs: Sequence[int], update: Callable[[], None]) -> None:
-        end = _indexed_to(link)
-        indexed = self.pack([seq for seq in seqs if seq < end])
-        link.run(_index_listed, "delete", seqs=indexed)
+    def update_facts(
+        self, link: Link, terms: Mapping[int, str], update: Callable[[], None]
+    ) -> None:
+        before = link.run(_indexed_terms, seqs=self.pack(list(terms)), end=_indexed_to(link))
+        reworded = [seq for seq, old in before if old != terms[seq]]
+        if reworded:
+            link.run(_index_listed, "delete", seqs=self.pack(reworded))
         update()
-        link.run(_index_listed, None, seqs=indexed)
+        if reworded:
+            link.run(_index_listed, None, seqs=self.pack(reworded))
 
     def words_are_in_step(self, link: Link) -> bool:
         ((in_index, in_rows),) = link.run(_word_sums, end=_indexed_to(link))
@@ -106,6 +110,13 @@ def _indexed_postings(flavour: Flavour, shape: Shape) -> Select[Any]:
 def _unindexed(flavour: Flavour, shape: Shape) -> Select[Any]:
     return select(facts.c.seq, facts.c.term_count, facts.c.terms).where(
         facts.c.seq >= bindparam("start", None), *fact_conditions(flavour, shape, narrowed=True)
+    )
+
+
+def _indexed_terms(flavour: Flavour) -> Select[Any, Any]:
+    listed = facts.c.seq.in_(values(flavour, "seqs", int))
+    return select(facts.c.seq, facts.c.terms).where(
+        listed, facts.c.seq + 0 < bindparam("end", None)
     )
 
 
