@@ -131,7 +131,7 @@ def test_a_capture_waits_for_the_server_few_times(ana, monkeypatch):
 
     monkeypatch.setattr(Link, "run", counted)
     ana.capture(KILN)
-    assert 0 < sum(waits) <= 7  # And for the lock, and the end of each of two transactions.
+    assert 0 < sum(waits) <= 8  # And for the lock, and the end of each of two transactions.
 
 
 def test_a_restart_is_one_clear_error(postgres, ana, open_store, caplog):

@@ -31,7 +31,7 @@ from sqlalchemy.sql import ClauseElement
 
 from mwe_core.seams import FactQuery, Vectors
 from mwe_postgres.connections import SCHEMA
-from mwe_sql import schema, statements
+from mwe_sql import schema
 from mwe_sql.database import Flavour, Link
 from mwe_sql.filters import Shape, fact_conditions, parameters_of, values
 from mwe_sql.vector_index import VectorIndex
@@ -66,7 +66,7 @@ class HnswIndex(VectorIndex):
 
     def clear(self, link: Link) -> None:
         if size := _indexed_size(link):  # Not dropped: open snapshots may be reading it.
-            link.run(statements.clear, _embeddings(size))
+            link.clear(_embeddings(size))
         super().clear(link)
 
     def nearest(self, link: Link, rows: Vectors, query: FactQuery, limit: int) -> "list[Ranking]":

@@ -13,7 +13,7 @@ from sqlalchemy import Select, bindparam, select
 
 from mwe_core import StoreError
 from mwe_core.seams import Keys
-from mwe_sql import key_levels, statements
+from mwe_sql import key_levels
 from mwe_sql.database import Flavour, Link
 from mwe_sql.key_levels import LAST_SEQ, STORED, Entries
 from mwe_sql.schema import key_blocks, recent_keys
@@ -34,7 +34,7 @@ class Buckets:
             raise StoreError(f"The store is full: it holds {LAST_SEQ:,} rows. Start another.")
         entries = (_starts(keys) | np.array(seqs)[:, None]).ravel()
         # A row's number counts the entries so far.
-        count = link.number(statements.last_seq, recent_keys) + len(entries)
+        count = link.new_seqs(recent_keys, len(entries))[-1]
         if count > _RECENT_ENTRIES:
             _move_over(link, entries)
         else:
@@ -62,7 +62,7 @@ class Buckets:
 
     def clear(self, link: Link) -> None:
         for table in (key_blocks, recent_keys):
-            link.run(statements.clear, table)
+            link.clear(table)
 
     def _follow(self, link: Link) -> dict[int, list[int]]:
         """Another thread may add a row that this one cannot see, whose facts are not found."""
@@ -82,7 +82,8 @@ class Buckets:
                 recent[start].append(seq)
             else:  # An older fact was edited or restored.
                 recent[start] = sorted({*recent[start], seq})
-        self._copy = rows[-1][:2] if rows else last, recent
+        last = rows[-1][:2] if rows else last
+        self._copy, link.last_seqs[recent_keys] = (last, recent), last[0]
         return recent
 
 
@@ -92,7 +93,7 @@ def _starts(keys: Keys) -> Entries:
 
 def _move_over(link: Link, more: Entries) -> None:
     key_levels.pour(link, np.sort(np.concatenate((_entries(link.run(_rows_from, seq=0)), more))))
-    link.run(statements.clear, recent_keys)
+    link.clear(recent_keys)
 
 
 def _entries(rows: Sequence[Any]) -> Entries:

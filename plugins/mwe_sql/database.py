@@ -8,7 +8,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Dialect, FromClause, Insert, SelectBase, Table, bindparam
+from sqlalchemy import (
+    ColumnElement,
+    Delete,
+    Dialect,
+    FromClause,
+    Insert,
+    SelectBase,
+    Table,
+    bindparam,
+    func,
+    select,
+)
 from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -78,11 +89,12 @@ class Flavour(ABC):
 
 
 class Link:
-    """One driver connection."""
+    """One transaction on a driver's connection."""
 
     def __init__(self, flavour: Flavour, connection: Any) -> None:
         self.flavour = flavour
         self.connection = connection
+        self.last_seqs: dict[Table, int] = {}  # Each is a round trip to a server.
 
     def run(self, build: Builder, /, *shape: Hashable, **given: Any) -> list[Any]:
         """Run a statement, and return its rows if it has any."""
@@ -96,6 +108,20 @@ class Link:
         found = self.run(build, *shape, **given)
         return (found[0][0] or 0) if found else 0
 
+    def last_seq(self, table: Table) -> int:
+        if table not in self.last_seqs:
+            self.last_seqs[table] = self.number(_last_seq, table)
+        return self.last_seqs[table]
+
+    def new_seqs(self, table: Table, count: int) -> range:
+        first = self.last_seq(table) + 1
+        self.last_seqs[table] += count
+        return range(first, first + count)
+
+    def clear(self, table: Table) -> None:
+        self.run(_clear, table)
+        self.last_seqs[table] = 0
+
     def run_each(self, build: Builder, *shape: Hashable, rows: Iterable[Sequence[Any]]) -> None:
         """Run a statement once for each row of values, which are in the statement's order."""
         self.connection.cursor().executemany(self.flavour.compiled(build, shape).sql, rows)
@@ -107,6 +133,14 @@ class Link:
 
 def whole_row(table: Table) -> dict[str, Any]:
     return {column.name: bindparam(column.name, None) for column in table.c}
+
+
+def _last_seq(flavour: Flavour, table: Table) -> SelectBase:
+    return select(func.max(table.c.seq))
+
+
+def _clear(flavour: Flavour, table: Table) -> Delete:
+    return table.delete()
 
 
 def _insert(flavour: Flavour, table: Table) -> Insert:

@@ -26,7 +26,7 @@ LARGE = 1 << 62
 _PARTS = 64
 _PART_SPAN = LARGE // _PARTS  # No block holds entries of two parts.
 
-_BLOCK_ENTRIES = 62  # Eight fill a page of 4 KB.
+_BLOCK_ENTRIES = 124  # Four fill a page of 4 KB.
 _SMALL_PART_ENTRIES = 30_000
 _MARKS = np.array([[0], [LARGE]])
 _FACTS_PER_SEEK = 10  # Seeking one key costs about as much as reading the keys of this many.

@@ -18,14 +18,6 @@ def insert_new(flavour: Flavour, table: Table) -> Insert:
     return flavour.insert_new(table).values(whole_row(table)).inline()
 
 
-def clear(flavour: Flavour, table: Table) -> Delete:
-    return table.delete()
-
-
-def last_seq(flavour: Flavour, table: Table) -> Select[Any]:
-    return select(func.max(table.c.seq))
-
-
 def select_facts(flavour: Flavour, shape: Shape, names: Shape = FACT_COLUMNS) -> Select[Any]:
     found = select(*(facts.c[name] for name in names)).where(*fact_conditions(flavour, shape))
     return _limited(found.order_by(facts.c.seq), shape)

@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import orjson
-from sqlalchemy import Table
 
 from mwe_core import Entry, Fact, Hit
 from mwe_core.seams import FactQuery, JournalQuery, Keys, Vectors
@@ -42,10 +41,9 @@ class SqlTransaction:
         self._indexes = indexes
         self._pack = link.flavour.pack
         self._seqs: dict[str, int] = {}
-        self._last_seqs: dict[Table, int] = {}  # Each is a round trip to a server.
 
     def revision(self) -> int:
-        return self._last_seq(schema.journal)
+        return self._link.last_seq(schema.journal)
 
     def facts(self, query: FactQuery) -> list[Fact]:
         return [rows.fact_from(row) for row in self._select(statements.select_facts, query)]
@@ -58,7 +56,7 @@ class SqlTransaction:
         return [(wiki, page, reversed_id[::-1]) for wiki, page, reversed_id in found]
 
     def add_facts(self, facts: Sequence[Fact]) -> None:
-        seqs = self._new_seqs(schema.facts, len(facts))
+        seqs = self._link.new_seqs(schema.facts, len(facts))
         self._seqs.update(zip([fact.id for fact in facts], seqs, strict=True))
         self._link.insert(schema.facts, list(map(rows.fact_row, facts, seqs)))
         self._link.flavour.facts_added(self._link, seqs)
@@ -83,7 +81,7 @@ class SqlTransaction:
 
     def buckets(self, keys: Keys, query: FactQuery, depth: int | None) -> Mapping[int, list[Fact]]:
         found = self._indexes.buckets.find(
-            self._link, keys, depth or 0, self._last_seq(schema.facts)
+            self._link, keys, depth or 0, self._link.last_seq(schema.facts)
         )
         if not found:
             return {}
@@ -110,7 +108,7 @@ class SqlTransaction:
     def add_entries(self, entries: Sequence[Entry]) -> None:
         named = {fact_id for entry in entries for fact_id in (entry.fact_id, entry.other_id)}
         self._seqs_of([fact_id for fact_id in named if fact_id])
-        numbered = zip(self._new_seqs(schema.journal, len(entries)), entries, strict=True)
+        numbered = zip(self._link.new_seqs(schema.journal, len(entries)), entries, strict=True)
         added = [rows.entry_row(entry, seq, self._seqs) for seq, entry in numbered]
         self._link.insert(schema.journal, added)
 
@@ -162,16 +160,6 @@ class SqlTransaction:
             ):
                 self._seqs[reversed_id[::-1]] = seq
         return [self._seqs[fact_id] for fact_id in ids]
-
-    def _last_seq(self, table: Table) -> int:
-        if table not in self._last_seqs:
-            self._last_seqs[table] = self._link.number(statements.last_seq, table)
-        return self._last_seqs[table]
-
-    def _new_seqs(self, table: Table, count: int) -> range:
-        first = self._last_seq(table) + 1
-        self._last_seqs[table] += count
-        return range(first, first + count)
 
     def _add_audiences(self, facts: Sequence[Fact]) -> None:
         members = [

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mwe_core.seams import FactQuery, Vectors
-from mwe_sql import statements
 from mwe_sql.database import Link
 from mwe_sql.schema import vector_log
 
@@ -20,15 +19,15 @@ class VectorIndex:
     def put(self, link: Link, seqs: Sequence[int], rows: Vectors) -> None:
         from mwe_sql import vectors
 
-        vectors.log(link, link.number(statements.last_seq, vector_log), seqs)
+        vectors.log(link, seqs)
         vectors.put(link, seqs, rows)
 
     def facts_changed(self, link: Link, seqs: Sequence[int]) -> None:
         # An empty log means that there are no vectors.
-        if last_line := link.number(statements.last_seq, vector_log):
+        if link.last_seq(vector_log):
             from mwe_sql import vectors
 
-            vectors.log(link, last_line, seqs)
+            vectors.log(link, seqs)
 
     def remove(self, link: Link, seqs: Sequence[int]) -> None:
         from mwe_sql import vectors

@@ -14,7 +14,6 @@ from sqlalchemy import Delete, Select, bindparam, func, select
 
 from mwe_core import ReindexNeeded
 from mwe_core.seams import Vectors
-from mwe_sql import statements
 from mwe_sql.database import Flavour, Link
 from mwe_sql.filters import values
 from mwe_sql.schema import facts, vector_log, vectors
@@ -39,8 +38,8 @@ def remove(link: Link, seqs: Sequence[int]) -> None:
 
 
 def clear(link: Link) -> None:
-    link.run(statements.clear, vectors)
-    link.run(statements.clear, vector_log)
+    link.clear(vectors)
+    link.clear(vector_log)
 
 
 def of(link: Link, ids: Sequence[str]) -> Vectors:
@@ -67,9 +66,9 @@ def require_dimensions(stored: int, given: int) -> None:
         )
 
 
-def log(link: Link, last_line: int, seqs: Sequence[int]) -> None:
-    seq, touched = last_line + 1, orjson.dumps(seqs).decode()
-    link.insert(vector_log, [(seq, randbits(63), touched)])
+def log(link: Link, seqs: Sequence[int]) -> None:
+    (seq,) = link.new_seqs(vector_log, 1)
+    link.insert(vector_log, [(seq, randbits(63), orjson.dumps(seqs).decode())])
     if seq % _KEPT_LINES == 0:
         link.run(_trim_log, seq=seq - _KEPT_LINES)
 

@@ -28,7 +28,6 @@ from mwe_core.text import Postings
 from mwe_sql.database import Flavour, Link
 from mwe_sql.filters import Shape, fact_conditions, values
 from mwe_sql.schema import facts
-from mwe_sql.statements import last_seq
 
 _BLOCK = 32  # Part of the stored format.
 
@@ -94,7 +93,7 @@ def _block_start(seq: int) -> int:
 
 
 def _indexed_to(link: Link) -> int:
-    return _block_start(link.number(last_seq, facts))
+    return _block_start(link.last_seq(facts))
 
 
 def _indexed_postings(flavour: Flavour, shape: Shape) -> Select[Any]:
