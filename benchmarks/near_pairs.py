@@ -4,7 +4,6 @@ Needs `pip install rensa SetSimilaritySearch`. Name `peers`, `scale` or `crowds`
 Each run has a process of its own, and imports are not timed.
 """
 
-import random
 import resource
 import sys
 import tempfile
@@ -16,7 +15,7 @@ import datasketch
 import rensa
 from SetSimilaritySearch import all_pairs
 
-from common import corpus, grams, table
+from common import corpus, grams, mixed, table
 from mwe_core.study import dedup
 
 THRESHOLD = 0.85
@@ -67,12 +66,8 @@ MWE = {"mwe, `--no-forms`": PAIRS_ONLY, "mwe, default": mwe}
 PEERS = {"rensa": with_rensa, "datasketch": with_datasketch, "SetSimilaritySearch": exactly}
 
 
-def mixed(count):
-    """The start of a shuffled million: the corpus, and pairs of its lines joined."""
-    lines, chance = corpus(1_000_000), random.Random(0)
-    lines += [" ".join(chance.sample(lines, 2)) for _ in range(1_000_000 - len(lines))]
-    chance.shuffle(lines)
-    return lines[:count]
+def of_a_million(count):
+    return mixed(corpus(1_000_000), count)
 
 
 def identical(count):
@@ -111,13 +106,13 @@ def sizes(cases):
     for make, count in cases:
         for name, find in MWE.items():
             s, mb, pairs = apart(find, make, count)
-            rows.append([f"{count:,} {make.__name__}", name, f"{s:.2f}", f"{mb:,.0f}", len(pairs)])
+            rows.append([f"{count:,} {make.__name__.replace('_', ' ')}", name, f"{s:.2f}", f"{mb:,.0f}", len(pairs)])
     table(["Lines", "Run", "CPU s", "Peak MB", "Pairs"], rows)
 
 
 PARTS = {
     "peers": peers,
-    "scale": partial(sizes, [(mixed, LINES), (mixed, 10 * LINES)]),
+    "scale": partial(sizes, [(of_a_million, LINES), (of_a_million, 10 * LINES)]),
     "crowds": partial(sizes, [(identical, 20_000), (templated, 20_000)]),
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +10,7 @@ import click
 from mwe_core.cli import options, views
 from mwe_core.cli.options import Reply, command
 from mwe_core.cli.output import counted, progress, safe, verb
+from mwe_core.model.errors import MweError
 
 if TYPE_CHECKING:
     from mwe_core.memory import Memory
@@ -28,12 +30,24 @@ def config(memory: Memory, key: str | None, value: str | None, unset: bool) -> R
         raise click.UsageError("--unset takes a KEY and no VALUE.")
     if key is not None and (unset or value is not None):
         memory.configure(key, value)
+        if key.lower() in ("matching", "metric", "embedder"):
+            _warn_of_next_step(memory)
     shown = memory.settings(key)
     if key is not None and value is None:
         return Reply(
             shown, (safe(str(one)) for one in shown.values() if one is not None), "Not set."
         )
     return Reply(shown, views.fields(shown))
+
+
+def _warn_of_next_step(memory: Memory) -> None:
+    """Or the next capture would be the first to say."""
+    try:
+        step = memory.status().reindex_needed
+    except MweError as error:
+        step = str(error)
+    if step:
+        logging.getLogger("mwe").warning("%s", step)
 
 
 @command()
