@@ -106,7 +106,15 @@ def sizes(cases):
     for make, count in cases:
         for name, find in MWE.items():
             s, mb, pairs = apart(find, make, count)
-            rows.append([f"{count:,} {make.__name__.replace('_', ' ')}", name, f"{s:.2f}", f"{mb:,.0f}", len(pairs)])
+            rows.append(
+                [
+                    f"{count:,} {make.__name__.replace('_', ' ')}",
+                    name,
+                    f"{s:.2f}",
+                    f"{mb:,.0f}",
+                    len(pairs),
+                ]
+            )
     table(["Lines", "Run", "CPU s", "Peak MB", "Pairs"], rows)
 
 

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from mwe_core import AccessDenied, InvalidInput, Memory
+from mwe_core.dedup import screening
 from mwe_core.operations import importing
 from support import assert_pages_agree, import_lines, start, texts
 
@@ -171,3 +172,25 @@ def test_the_strings_of_an_indented_document_never_pass_for_rows(ana, tmp_path, 
 def test_times_as_programs_write_them(ana, written):
     ana.import_file(io.StringIO(json.dumps({"text": "One", "created": written})))
     assert ana.list()[0].created.isoformat() == "2023-11-26T15:06:40+00:00"
+
+
+def test_ruling_out_chance_meetings_changes_no_verdict(tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "BATCH_ROWS", 100)
+    generator = random.Random(4)
+
+    def words(count):
+        return " ".join("".join(generator.choices("bcdfglmprst", k=6)) for _ in range(count))
+
+    # Lines that share a half meet by chance. Those that differ in one word are near the threshold.
+    halves = [words(9) for _ in range(30)]
+    lines = [" ".join([*generator.sample(halves, 2), words(2)]) for _ in range(200)]
+    lines += [f"{line.rpartition(' ')[0]} {words(generator.randint(1, 3))}" for line in lines]
+    generator.shuffle(lines)
+    kept = []
+    for least in (1, 10**9):
+        monkeypatch.setattr(screening, "_WORTH_THINNING", least)
+        with Memory.open(tmp_path / str(least), store="sqlite", curator="threshold") as memory:
+            import_lines(memory, lines)
+            kept.append(texts(memory.list()))
+    assert kept[0] == kept[1]
+    assert 150 < len(kept[0]) < 350

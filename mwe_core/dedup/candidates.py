@@ -1,6 +1,6 @@
 """Which pairs among many distinct texts are worth a score, found with whole-array operations."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, cast
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mwe_core.dedup.keys import CANONICAL, FORMS, SPREAD, form_keys, metric_keys
 from mwe_core.dedup.matcher import Matcher, key_scheme
-from mwe_core.dedup.sieve import BUCKET_DEPTH
+from mwe_core.dedup.sieve import BUCKET_DEPTH, Textual
 from mwe_core.dedup.vectors import earlier_cosines
 from mwe_core.model.errors import LimitExceeded
 from mwe_core.seams import Keys, Vectors
@@ -20,6 +20,7 @@ Batches = Iterator[tuple[Rows, Rows]]
 MOST_PAIRS = 10_000_000
 
 _CROWD = 64
+_CHANCE_BUCKETS = 2  # A text that meets others in more is likely to be close to one.
 _ROUNDING = 1e-4  # A vector metric may round a cosine up to the threshold.
 
 
@@ -93,6 +94,30 @@ def thin_out(texts: Sequence[str], keys: Keys, matcher: Matcher) -> None:
                 alone[one[close]] = alone[other[close]] = False
             leaving = rows[alone[rows]]
             column[leaving] += (leaving + 1).view(np.uint64) * SPREAD
+
+
+def needed_keys(
+    texts: Sequence[str], keys: Keys, filed: Mapping[int, Sequence[Textual]], matcher: Matcher
+) -> set[int]:
+    """The keys of `filed`, less those of the metric's under which every meeting is by chance."""
+    listed = np.fromiter(filed, np.uint64, len(filed))
+    is_filed = np.isin(keys, listed)
+    is_sure = is_filed & (is_filed.sum(axis=1, keepdims=True) > _CHANCE_BUCKETS)
+    is_sure[:, :FORMS] = is_filed[:, :FORMS]
+    rows, columns = np.nonzero(is_filed & ~is_sure)
+    numbers: dict[str, int] = {}
+    meetings = []
+    for cell, row in enumerate(rows.tolist()):
+        own = numbers.setdefault(texts[row], len(numbers))
+        for kept in filed[keys.item(row, columns[cell])]:
+            meetings.append((cell, own, numbers.setdefault(kept.text, len(numbers))))
+    if meetings:
+        cells, one, other = np.array(meetings).T
+        with blame("The metric"):
+            join = cast(Any, matcher.metric).join(list(numbers), matcher.threshold)
+            close = cells[join.plausible(one, other)]
+        is_sure[rows[close], columns[close]] = True
+    return set(keys[is_sure].tolist())
 
 
 def unpack(pairs: Rows) -> tuple[Rows, Rows]:

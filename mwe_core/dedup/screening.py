@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from attrs import evolve
 
+from mwe_core.dedup import candidates
 from mwe_core.dedup.keys import CANONICAL
 from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.scope import FactRules
@@ -15,6 +16,8 @@ from mwe_core.dedup.vectors import NEIGHBOURS
 from mwe_core.model import times
 from mwe_core.model.facts import Fact
 from mwe_core.seams.store import FactQuery, Keys, Transaction
+
+_WORTH_THINNING = 50
 
 
 class Candidates(NamedTuple):
@@ -45,7 +48,18 @@ class Screening:
 
     def judge(self) -> None:
         sieve = Sieve(self._matcher, FactRules(times.now()))
-        self.findings = sieve.run(self._facts, self._keys, *self._candidates)
+        keys, (filed, scanned, nearest) = self._keys, self._candidates
+        if len(self._facts) >= _WORTH_THINNING and hasattr(self._matcher.metric, "join"):
+            keys, filed = self._thinned(filed)
+        self.findings = sieve.run(self._facts, keys, filed, scanned, nearest)
+
+    def _thinned(self, filed: Mapping[int, list[Fact]]) -> tuple[Keys, dict[int, list[Fact]]]:
+        """Without the meetings that are by chance, which would be most of a large import's."""
+        texts, keys = [fact.text for fact in self._facts], self._keys.copy()
+        needed = candidates.needed_keys(texts, keys, filed, self._matcher)
+        is_needed = np.isin(keys, np.fromiter(needed, np.uint64, len(needed)))
+        candidates.thin_out(texts, keys, self._matcher)
+        return np.where(is_needed, self._keys, keys), {key: filed[key] for key in needed}
 
     def _fetch(self, transaction: Transaction) -> Candidates:
         query = FactQuery(readers=self._readers, statuses=("active",))
