@@ -14,6 +14,7 @@ from sqlalchemy import (
     Insert,
     Select,
     Table,
+    TextClause,
     bindparam,
     column,
     func,
@@ -21,6 +22,7 @@ from sqlalchemy import (
     null,
     select,
     table,
+    text,
 )
 from sqlalchemy.dialects import sqlite
 
@@ -53,6 +55,7 @@ class SqliteFlavour(Flavour):
     def postings(
         self, link: Link, terms: Sequence[str], filters: Mapping[str, Any]
     ) -> list[Postings[int]]:
+        _enlarge_cache(link)
         shape = tuple(filters)
         found: dict[str, list[tuple[int, int]]] = {term: [] for term in terms}
         for term, own in found.items():
@@ -67,10 +70,14 @@ class SqliteFlavour(Flavour):
         start, end = _block_start(seqs.start - 1), _block_start(seqs.stop - 1)
         if start < end:
             link.run(_index_range, start=start, end=end)
+        if len(seqs) > _BLOCK:
+            _enlarge_cache(link)
 
     def update_facts(
         self, link: Link, terms: Mapping[int, str], update: Callable[[], None]
     ) -> None:
+        if len(terms) > _BLOCK:
+            _enlarge_cache(link)
         before = link.run(_indexed_terms, seqs=self.pack(list(terms)), end=_indexed_to(link))
         reworded = [seq for seq, old in before if old != terms[seq]]
         if reworded:
@@ -86,6 +93,15 @@ class SqliteFlavour(Flavour):
     def rebuild_words(self, link: Link) -> None:
         link.run(_clear_index)
         link.run(_index_range, start=0, end=_indexed_to(link))
+
+
+def _enlarge_cache(link: Link) -> None:
+    """Only for work that meets pages twice. To fill it would double a large wiki's captures."""
+    link.run(_large_cache)
+
+
+def _large_cache(flavour: Flavour) -> TextClause:
+    return text("PRAGMA cache_size = -65536")
 
 
 def _block_start(seq: int) -> int:

@@ -21,7 +21,6 @@ _KEPT = 4
 _WAIT_SECONDS = 120
 _SETTINGS = """
     PRAGMA synchronous = FULL;
-    PRAGMA cache_size = -65536;
     PRAGMA secure_delete = OFF;
     PRAGMA journal_size_limit = 16777216;
 """
