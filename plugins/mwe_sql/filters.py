@@ -24,6 +24,7 @@ from mwe_sql.schema import audiences, facts, journal
 
 Shape = tuple[str, ...]
 
+_OTHER_WAYS = frozenset(("wiki", "page", "limit"))
 _FIELDS = {query: tuple(fields_dict(query)) for query in (FactQuery, JournalQuery)}
 
 
@@ -76,17 +77,21 @@ def fact_conditions(
     """`narrowed` says that the statement finds its rows in a better way than by their wiki."""
     column = facts.c
     narrowed = narrowed or not {"ids", "id_ending", "after"}.isdisjoint(shape)
-    if "readers" in shape and (narrowed or not {"wiki", "page", "limit"}.isdisjoint(shape)):
-        yield readable(flavour, facts)
-    elif "readers" in shape:
+    # Else no column of `facts_by_audience` is left bare, or Postgres would walk all of it.
+    by_audience = "readers" in shape and not narrowed and _OTHER_WAYS.isdisjoint(shape)
+    if by_audience:
         yield column.audience.in_(readers_audiences(flavour))
+    elif "readers" in shape:
+        yield readable(flavour, facts)
     if "ids" in shape:
         yield column.reversed_id.in_(values(flavour, "ids"))
     if "id_ending" in shape:
         ending = bindparam("id_ending", None, Text)
         yield column.reversed_id.between(ending, ending + "z")
     if "statuses" in shape:
-        yield column.status.in_(values(flavour, "statuses"))
+        yield (column.status if by_audience else column.status + "").in_(
+            values(flavour, "statuses")
+        )
     if "wiki" in shape:
         yield (column.wiki + "" if narrowed else column.wiki) == bindparam("wiki", None)
     elif "page" in shape and not narrowed:
@@ -99,7 +104,8 @@ def fact_conditions(
     if "started_by" in shape:
         yield column.valid_from <= bindparam("started_by", None)
     if "unended_at" in shape:
-        yield or_(column.valid_to.is_(None), column.valid_to > bindparam("unended_at", None))
+        end = column.valid_to + 0
+        yield or_(end.is_(None), end > bindparam("unended_at", None))
     if "after" in shape:
         mark = facts.alias()
         found = select(mark.c.seq).where(mark.c.reversed_id == bindparam("after", None))
