@@ -14,11 +14,10 @@ from statistics import median
 
 import numpy as np
 
-from common import table
+from common import postgres, table
 from mwe_core.seams import FactQuery, Setup, Store, Vectors
 from mwe_core.seams.registry import Registry
 from mwe_core.testing.samples import day, fact, unit_vectors
-from postgres_writers import throwaway_server
 
 DIMENSIONS, CLUSTERS, QUERIES, BEST = 384, 1000, 100, 10
 SHARES = {"ana": 1, "eve": 2, "ben": 10, "zoe": 1000}  # Each reads one fact in this many.
@@ -74,7 +73,7 @@ def main(spec: str = "sqlite", count: str = "100000") -> None:
     rows = clustered(int(count), seed=1)
     with ExitStack() as stack:
         if spec == "postgres":
-            spec = stack.enter_context(throwaway_server()).url()
+            spec = stack.enter_context(postgres()).url()
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         setup = Setup(home, spec, {}, lambda seam, name: None)
         store = stack.enter_context(closing(Registry().make("store", setup)))

@@ -23,7 +23,7 @@ class Network:
         self._window = options.window or _window(folder, self._tokenizer)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._session = _session(folder / options.file)
+        self._session = _session(folder / options.file, options.threads)
         self._inputs = [node.name for node in self._session.get_inputs()]
         outputs = [node.name for node in self._session.get_outputs()]
         pooled = _POOLED_OUTPUT in outputs and not options.pooling
@@ -63,13 +63,15 @@ class Network:
         return np.asarray(vector / (np.linalg.norm(vector) or 1), np.float32)
 
 
-def _session(path: Path) -> Any:
+def _session(path: Path, threads: int) -> Any:
     # The official builds report to Microsoft unless this is set before they start.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime  # type: ignore[import-untyped]
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # Texts run side by side instead.
+    # A second thread speeds up a lone text. It rests between runs, so that it holds no core.
+    options.intra_op_num_threads = min(2, threads)
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3  # Errors only.
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
