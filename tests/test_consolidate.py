@@ -17,7 +17,6 @@ from mwe_core import AccessDenied, InvalidInput, Memory, WikiError
 from mwe_core.dedup.candidates import thin_out
 from mwe_core.dedup.keys import scoped_keys
 from mwe_core.dedup.matcher import Matcher
-from mwe_core.operations.tending import stored
 from mwe_core.seams import Verdict
 from mwe_jaccard.metrics import GramJaccard
 from support import KILN, assert_pages_agree, at_once, import_lines, merges, start, texts
@@ -69,7 +68,7 @@ def test_chance_meetings_in_the_buckets_are_not_scored():
 
 
 def test_facts_are_read_in_batches(ana, monkeypatch):
-    monkeypatch.setattr(stored, "_READ_AT_ONCE", 2)
+    monkeypatch.setattr("mwe_core.operations.upkeep.batches._AT_ONCE", 2)
     plant(ana, *[{}] * 5)
     assert len(ana.consolidate().superseded) == 4
 

@@ -75,7 +75,7 @@ def _postings(flavour: Flavour, shape: Shape) -> Select[Any, Any, Any, Any]:
     # The space is written out, so that this is the expression that `facts_by_term` indexes.
     space = literal_column("' '", Text)
     holds = func.string_to_array(terms, space).bool_op("@>")(array([term]))
-    # Counted by cutting it out, since splitting a long text takes twenty times as long. It is cut
+    # Counted by cutting it out, since splitting a long text is slower. It is cut
     # twice, because two neighbours share a space.
     rest: ColumnElement[str] = space + terms + space
     for _ in range(2):

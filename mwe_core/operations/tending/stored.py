@@ -1,10 +1,9 @@
 """The facts in the store, as a collection to consolidate."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-
-from attrs import evolve
+from itertools import chain
 
 from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.scope import FactRules
@@ -19,9 +18,8 @@ from mwe_core.operations.engine import Engine
 from mwe_core.operations.tending.apart import Apart
 from mwe_core.operations.tending.collection import MERGED_KINDS, Tally
 from mwe_core.operations.tending.queue import kept_apart, noted_pairs
+from mwe_core.operations.upkeep.batches import fact_batches
 from mwe_core.seams import Standing
-
-_READ_AT_ONCE = 10_000
 
 
 class StoredFacts(FactRules):
@@ -40,7 +38,8 @@ class StoredFacts(FactRules):
     def load(self) -> list[Fact]:
         with reading(self._engine, self._user) as actor:
             wiki = None if self._wiki is None else actor.wiki(self._wiki).name
-            for fact in self._current(actor, wiki):
+            query = actor.query(wiki=wiki, statuses=["active"], unended_at=self.now)
+            for fact in chain.from_iterable(fact_batches(actor.transaction, query)):
                 if fact.kind not in MERGED_KINDS:
                     self.tally.passed_over[f"of kind {fact.kind}"] += 1
                 elif not actor.may_change(fact):
@@ -142,15 +141,6 @@ class StoredFacts(FactRules):
     def retire(self, loser: Fact, survivor: Fact, duplicate: bool) -> None:
         decay_reason = "duplicate" if duplicate else "contradicted"
         amend.supersede_by(self._engine, self._user, loser.id, survivor.id, "review", decay_reason)
-
-    def _current(self, actor: Actor, wiki: str | None) -> Iterator[Fact]:
-        """In batches, so that the driver's rows are not all held beside the facts."""
-        query = actor.query(
-            wiki=wiki, statuses=["active"], unended_at=self.now, limit=_READ_AT_ONCE
-        )
-        while facts := actor.transaction.facts(query):
-            yield from facts
-            query = evolve(query, after=facts[-1].id)
 
     def _meet_senders(self, actor: Actor) -> None:
         for sender in {fact.sender for fact in self._facts.values()}:

@@ -14,8 +14,8 @@ class Household:
             actors = [Actor(transaction, name) for name in {user, *engine.tree.residents.names()}]
             self.readers = frozenset().union(*(actor.principals for actor in actors))
             for actor in actors:
-                for wiki in actor.wikis():
-                    self._principals_by_wiki.setdefault(wiki.name, set()).update(actor.principals)
+                for wiki in actor.wiki_names():
+                    self._principals_by_wiki.setdefault(wiki, set()).update(actor.principals)
 
     def readers_in(self, wiki: str) -> list[str] | None:
         """Page names are for those with access, so only they count for a wiki's pages."""
