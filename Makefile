@@ -1,18 +1,22 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 EXAMPLE := .venv/example
 
-.PHONY: demo test test-example
+.PHONY: demo test test-quick test-example
 
 demo: .venv/.base
 	@$(BIN)/mwe demo
 
-test: .venv/.dev test-example
+test: .venv/.all test-example
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest
+
+test-quick: .venv/.dev
+	$(BIN)/pytest --quick --numprocesses auto
 
 # Installed in a folder of its own, where the main suite does not find its entry point.
 test-example: .venv/.dev
@@ -20,13 +24,22 @@ test-example: .venv/.dev
 	$(BIN)/pip install --quiet --no-deps --target $(EXAMPLE) examples/plugin
 	PYTHONPATH=$(EXAMPLE) $(BIN)/pytest -q examples/plugin
 
-.venv/.base: pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/.python: .python-version
+	@$(PYTHON) -c '' 2>/dev/null || { \
+	  echo "mwe needs Python $(VERSION), and $(PYTHON) was not found. Get it from python.org, or with"; \
+	  echo "'uv python install $(VERSION)' or 'pyenv install $(VERSION)'. Or name it: make PYTHON=PATH"; \
+	  exit 1; } >&2
+	$(PYTHON) -m venv --clear .venv
+	@touch $@
+
+.venv/.base: .venv/.python pyproject.toml
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-# torch comes first, so that no extra pulls in a newer and larger build.
 .venv/.dev: .venv/.base
-	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --editable '.[dev,serve]'
+	@touch $@
+
+.venv/.all: .venv/.dev
 	$(BIN)/pip install --quiet --editable '.[dev,onnx,openai,postgres,semantic,serve,study]'
 	@touch $@

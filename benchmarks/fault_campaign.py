@@ -50,7 +50,7 @@ class Campaign:
                 self.run(self._planner.call(operation))
             self.check()
 
-    def __enter__(self) -> "Campaign":
+    def __enter__(self) -> Campaign:
         return self
 
     def __exit__(self, *exception: object) -> None:

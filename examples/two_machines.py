@@ -34,7 +34,7 @@ class Machine:
         self.git("add", "--all")
         self.git("commit", "--allow-empty", "--message=Sync")
 
-    def pull(self, other: "Machine") -> None:
+    def pull(self, other: Machine) -> None:
         self.git("pull", "--no-rebase", "--no-edit", "--allow-unrelated-histories", other.clone)
         self.sync()
 

@@ -14,6 +14,7 @@ from mwe_core import Memory
 from mwe_core.cli import main
 from mwe_core.seams import Setup
 from mwe_core.seams.registry import Registry
+from support import slow
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -25,7 +26,23 @@ def store_at(spec, home=None):
     return Registry().make("store", Setup(home, spec, {}, None))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="No model, Postgres or browser.")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """These import what a quick run does not install."""
+    is_heavy = collection_path.name in ("models", "test_dashboard.py", "test_postgres.py")
+    return (is_heavy and config.option.quick) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.quick:
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: needs a model, Postgres or time; not in --quick")
     config.addinivalue_line("markers", "sqlite_only: run on the SQLite store alone")
     config.addinivalue_line("markers", "postgres_only: run on the Postgres store alone")
 
@@ -36,9 +53,9 @@ def pytest_generate_tests(metafunc):
     if marked("sqlite_only"):
         return
     if marked("postgres_only"):
-        metafunc.parametrize("store_name", ["postgres"], indirect=True)
+        metafunc.parametrize("store_name", [slow("postgres")], indirect=True)
     elif not {"home", "mwe"}.isdisjoint(metafunc.fixturenames):
-        metafunc.parametrize("store_name", ["sqlite", "postgres"], indirect=True)
+        metafunc.parametrize("store_name", ["sqlite", slow("postgres")], indirect=True)
 
 
 @pytest.fixture(scope="session")

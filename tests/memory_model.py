@@ -16,10 +16,10 @@ class Row:
     allow: frozenset
     status: str = "active"
     day: int = 0
-    successor: "Row | None" = None
+    successor: Row | None = None
     is_duplicate: bool = False
     before_forgetting: str = "active"
-    hint: "Row | None" = None
+    hint: Row | None = None
     on_page: bool = True
     past: set = field(default_factory=set)
     """The texts and pages that it has had."""

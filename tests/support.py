@@ -7,9 +7,15 @@ import sys
 from pathlib import Path
 from zlib import crc32
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 KILN = "The kiln is serviced on Fridays"
+
+
+def slow(parameter):
+    return pytest.param(parameter, marks=pytest.mark.slow)
 
 
 def texts(found):

@@ -46,6 +46,7 @@ def test_two_hundred_repeats_leave_one_fact(ana):
     assert page_of(ana).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_eight_processes_capture_one_sentence_once(ana):
     actions = at_once(f"print(memory.capture({KILN!r}).action)", 8)
     assert sorted(actions) == ["captured"] + ["skipped"] * 7

@@ -164,6 +164,7 @@ def test_a_killed_run_can_be_finished_or_undone(ana, then, left):
     assert_pages_agree(ana)
 
 
+@pytest.mark.slow
 def test_four_writers_beside_a_reader_and_a_consolidation(ana):
     ana.link("log.md", "start")
     code = """

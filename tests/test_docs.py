@@ -11,13 +11,14 @@ from mwe_core.cli import output
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MARKS = {"semantic": pytest.mark.slow, "models": pytest.mark.slow}
 SHORT_ID = r"\b[0-9a-f]{8}\b"
 
 
 def blocks(language):
     found = (re.findall(rf"^```{language}\n(.*?)^```", p.read_text(), re.S | re.M) for p in PAGES)
     return [
-        pytest.param(block, id=f"{page.stem}-{number}")
+        pytest.param(block, id=f"{page.stem}-{number}", marks=MARKS.get(page.stem, ()))
         for page, own in zip(PAGES, found, strict=True)
         for number, block in enumerate(own)
     ]

@@ -26,6 +26,7 @@ def campaign(request, home, store_name):
         yield campaign
 
 
+@pytest.mark.slow
 def test_kills(campaign, store_name):
     rounds = 6 if store_name == "sqlite" else 2
     for operation in OPERATIONS * rounds:
@@ -51,6 +52,7 @@ def test_read_only_pages(campaign):
 
 @pytest.mark.sqlite_only  # It has a server of its own to stop.
 @pytest.mark.usefixtures("postgres")
+@pytest.mark.slow
 def test_postgres_stopped_in_mid_write(home):
     with (
         postgres_server.running(postgres_server.find_programs(), durable=False) as server,

@@ -17,7 +17,7 @@ from mwe_core.testing import CuratorTests, EmbedderTests, MetricTests, StoreTest
 from mwe_core.testing.samples import EVERYTHING
 from mwe_sql.transaction import SqlTransaction
 from mwe_sqlite.store import SqliteStore
-from support import WordCounts
+from support import WordCounts, slow
 
 
 def bundled(seam, name):
@@ -29,17 +29,18 @@ class TestStore(StoreTests):
 
 
 class TestMetric(MetricTests):
-    @pytest.fixture(params=["jaccard6", "token-jaccard", "cosine", "semantic"])
+    @pytest.fixture(params=["jaccard6", "token-jaccard", slow("cosine"), slow("semantic")])
     def metric(self, request):
         return bundled("metric", request.param)
 
 
 class TestCurator(CuratorTests):
-    @pytest.fixture(params=["careful", "threshold", "nli"])
+    @pytest.fixture(params=["careful", "threshold", slow("nli")])
     def curator(self, request):
         return bundled("curator", request.param)
 
 
+@pytest.mark.slow
 class TestEmbedder(EmbedderTests):
     """`openai` goes through the kit in models/, where its server is."""
 

@@ -70,6 +70,7 @@ def test_a_part_number_is_found_first_though_its_vector_is_far(home, others):
         assert texts(memory.search("who supplies part xk-4471", 1)) == ["The gasket is XK-4471"]
 
 
+@pytest.mark.slow
 def test_one_setting_switches_to_semantic_matching(mwe, home, tmp_path):
     mwe("capture", "Ana bought a new sofa.")
     assert mwe("config", "matching", "semantic").code == 0

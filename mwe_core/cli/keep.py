@@ -1,7 +1,5 @@
 """Commands that keep a home whole: upkeep, doctor, backup and export."""
 
-from __future__ import annotations
-
 import sys
 import time
 from typing import TYPE_CHECKING

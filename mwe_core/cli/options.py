@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import click
 
@@ -11,7 +11,7 @@ from mwe_core.cli.output import dim, in_chunks, print_json
 from mwe_core.model import limits
 from mwe_core.model.facts import KINDS
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+type Decorator = Callable[[Any], Any]
 
 
 class Reply(NamedTuple):
@@ -23,8 +23,8 @@ class Reply(NamedTuple):
     exit_code: int = 0
 
 
-def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
-    def apply(function: Function) -> Function:
+def together(*decorators: Decorator) -> Decorator:
+    def apply(function: Any) -> Any:
         for decorator in reversed(decorators):
             function = decorator(function)
         return function
@@ -43,7 +43,8 @@ def command(name: str | None = None) -> Callable[[Callable[..., Reply]], click.C
             with Memory.open(home, user=user) as memory:
                 return show(function(memory, **parameters), as_json)
 
-        return common(click.command(name)(run))
+        made: click.Command = common(click.command(name)(run))
+        return made
 
     return make
 
@@ -75,11 +76,11 @@ def split_commas(context: object, parameter: object, values: tuple[str, ...]) ->
     )
 
 
-def text_argument(required: bool = True) -> Callable[[Function], Function]:
+def text_argument(required: bool = True) -> Decorator:
     return click.argument("text", required=required, callback=_from_stdin)
 
 
-def principals(name: str, help: str) -> Callable[[Function], Function]:
+def principals(name: str, help: str) -> Decorator:
     return click.option(name, multiple=True, callback=split_commas, metavar="WHO", help=help)
 
 

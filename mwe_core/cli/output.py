@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import click
@@ -19,8 +19,6 @@ from mwe_core.model.facts import short_id
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.5
 _PRINTED_AT_ONCE = 1000
-
-Item = TypeVar("Item")
 
 
 def safe(text: str, indent: int = 0) -> str:
@@ -79,7 +77,7 @@ def print_json(value: object) -> None:
     click.echo("]" if opening == b"," else "[]")
 
 
-def in_chunks(items: Iterator[Item]) -> Iterator[list[Item]]:
+def in_chunks[Item](items: Iterator[Item]) -> Iterator[list[Item]]:
     """So that a million results are never in memory at once."""
     return iter(lambda: list(islice(items, _PRINTED_AT_ONCE)), [])
 

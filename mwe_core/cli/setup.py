@@ -1,7 +1,5 @@
 """Commands for settings, plugins, wikis and groups."""
 
-from __future__ import annotations
-
 import logging
 from typing import TYPE_CHECKING
 

@@ -1,14 +1,13 @@
 """Commands that measure dedup on files, with no home: dedup and compare."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from mwe_core.cli import options, study_views
-from mwe_core.cli.options import Function, Reply, show
+from mwe_core.cli.options import Decorator, Reply, show
 from mwe_core.cli.output import progress
 
 _reading = options.together(
@@ -18,7 +17,7 @@ _reading = options.together(
 )
 
 
-def _several(name: str, target: str, help: str) -> Callable[[Function], Function]:
+def _several(name: str, target: str, help: str) -> Decorator:
     return click.option(name, target, multiple=True, metavar="NAME", help=f"{help} Repeatable.")
 
 

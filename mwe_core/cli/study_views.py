@@ -1,7 +1,5 @@
 """The results of dedup and compare, for people."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

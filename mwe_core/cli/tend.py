@@ -1,7 +1,5 @@
 """Commands that put facts in order: consolidate, review, undo and sync."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """Commands that change facts and pages."""
 
-from __future__ import annotations
-
 import sys
 from typing import TYPE_CHECKING, Any
 

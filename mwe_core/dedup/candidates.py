@@ -187,8 +187,8 @@ def _buckets(keys: Keys) -> tuple[Rows, Rows]:
     ordered = np.sort(spread >> bits << bits | np.arange(len(keys), dtype=np.uint64))
     same = np.zeros(len(keys) + 1, np.bool_)
     same[1:-1] = (ordered[1:] ^ ordered[:-1]) >> bits == 0
-    rows = ordered[same[1:] | same[:-1]]
-    rows = (rows & ((np.uint64(1) << bits) - np.uint64(1))).astype(np.int64)
+    sharing = ordered[same[1:] | same[:-1]]
+    rows = (sharing & ((np.uint64(1) << bits) - np.uint64(1))).astype(np.int64)
     rows = rows[np.argsort(keys[rows], kind="stable")]  # Parts keys that differ in the lost bits.
     places, starts = np.arange(len(rows)), np.ones(len(rows), np.bool_)
     starts[1:] = keys[rows[1:]] != keys[rows[:-1]]

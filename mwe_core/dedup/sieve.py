@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -27,19 +27,15 @@ class Textual(Protocol):
     def text(self) -> str: ...
 
 
-Item = TypeVar("Item", bound=Textual)
-Ruled = TypeVar("Ruled", bound=Textual, contravariant=True)
-
-
-class Rules(Protocol[Ruled]):
+class Rules[Item: Textual](Protocol):
     """All that decides a pair besides its two texts."""
 
-    def scope(self, item: Ruled, /) -> Hashable:
+    def scope(self, item: Item, /) -> Hashable:
         """Only items of one scope are compared."""
 
-    def comparable(self, kept: Ruled, new: Ruled, /) -> bool: ...
+    def comparable(self, kept: Item, new: Item, /) -> bool: ...
 
-    def obstacle(self, kept: Ruled, new: Ruled, /) -> str | None:
+    def obstacle(self, kept: Item, new: Item, /) -> str | None:
         """Why the kept item cannot stand for the new one though they say the same, if so."""
 
 
@@ -50,7 +46,7 @@ class Finding(NamedTuple):
     similar: tuple[Similar, ...] = ()
 
 
-class Sieve(Generic[Item]):
+class Sieve[Item: Textual]:
     def __init__(self, matcher: Matcher, rules: Rules[Item], canonical_depth: int = 0) -> None:
         """A `canonical_depth` of 0 reads those buckets whole."""
         self._matcher, self._rules, self._canonical_depth = matcher, rules, canonical_depth
@@ -148,7 +144,7 @@ def _by_chance(pair: Pair) -> bool:
     return pair.similarity < pair.threshold / 2 and not share_a_form(pair.older, pair.newer)
 
 
-def _newest(buckets: Iterable[list[Item] | None]) -> dict[str, Item]:
+def _newest[Item: Textual](buckets: Iterable[list[Item] | None]) -> dict[str, Item]:
     return {kept.id: kept for bucket in buckets if bucket for kept in bucket[-BUCKET_DEPTH:]}
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import orjson
 from attrs import define, field, fields_dict
@@ -22,7 +22,6 @@ _PLAIN_FIELDS: dict[str, Any] = {
     "similarity": int | float,
     "before": dict,
 }
-_Value = TypeVar("_Value", Fact, Entry)
 
 
 @define
@@ -114,7 +113,7 @@ def _fact(value: Mapping[str, Any]) -> Fact:
     return _made(Fact, {**value, **cleaned})
 
 
-def _made(kind: type[_Value], fields: Mapping[str, Any]) -> _Value:
+def _made[Value: (Fact, Entry)](kind: type[Value], fields: Mapping[str, Any]) -> Value:
     if unknown := fields.keys() - fields_dict(kind).keys():
         raise ValueError(f"it has the unknown key {min(unknown)[:40]!r}")
     for name, types in _PLAIN_FIELDS.items():

@@ -47,7 +47,7 @@ def _fields(record: Record, fixed: Iterable[str]) -> dict[str, Any]:
         if name in _READERS and name not in fixed and value not in (None, ""):
             try:
                 fields[name] = _READERS[name](value)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 raise InvalidInput(
                     f"The row's {column} cannot be {str(value)[:40]!r}. Fix it or use --text-only."
                 ) from None

@@ -69,7 +69,7 @@ def read_mcp_memory(source: Source, encoding: str | None) -> Numbered:
                 found = [InvalidInput(f"The line is not one JSON value: {error}.")]
             except KeyError as error:
                 found = [InvalidInput(f"The line lacks {error}, so it is no entity or relation.")]
-            except (TypeError, AttributeError):
+            except TypeError, AttributeError:
                 found = [InvalidInput("The line is no entity or relation: a value is not text.")]
             yield from ((number, record) for record in found)
 

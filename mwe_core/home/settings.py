@@ -70,7 +70,7 @@ def find_home(home: str | os.PathLike[str] | None) -> Path:
 def default_user() -> str:
     try:
         return os.environ.get("MWE_USER") or "-".join(getpass.getuser().split())
-    except (KeyError, OSError):
+    except KeyError, OSError:
         raise InvalidInput("There is no login name. Say who acts with --as or MWE_USER.") from None
 
 
@@ -149,7 +149,7 @@ def clean_matching(value: object) -> str:
 def clean_threshold(value: Any) -> float:
     try:
         threshold = float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         threshold = 0
     if isinstance(value, bool) or not 0 < threshold <= 1:
         raise InvalidInput(f"The threshold {value!r} must be a number over 0 and at most 1.")

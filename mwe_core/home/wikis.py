@@ -50,7 +50,7 @@ class WikiFolders:
         """Whether `_meta.md` says that the wiki is written by hand."""
         try:
             return bool(_SMART.match(files.read(self._meta(wiki), limits.NOTE_BYTES)))
-        except (OSError, LimitExceeded):
+        except OSError, LimitExceeded:
             return False
 
     def require_writable(self, wiki: str) -> None:

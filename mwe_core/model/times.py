@@ -25,7 +25,7 @@ def moment(when: When) -> datetime:
         if not isinstance(when, datetime):
             when = datetime(when.year, when.month, when.day)
         return when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)
-    except (ValueError, OverflowError, AttributeError):
+    except ValueError, OverflowError, AttributeError:
         raise InvalidInput(
             f"{str(when)[:40]!r} is not a date. Write it like 2031-03-04 or 2031-03-04T09:30Z."
         ) from None

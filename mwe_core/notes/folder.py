@@ -57,7 +57,7 @@ class NoteFolder:
     def source(self, path: str) -> str | None:
         try:
             return files.read(self._path(path), limits.NOTE_BYTES).decode(errors="replace")
-        except (OSError, InvalidInput):
+        except OSError, InvalidInput:
             return None
 
     def write(self, path: str, source: str, expected: str | None) -> None:

@@ -43,7 +43,7 @@ def _is_stale(lock: Path) -> bool:
             return time.time() - lock.stat().st_mtime > _UNSIGNED_SECONDS
         if sys.platform != "win32":  # There, this would signal the process.
             os.kill(int(pid), 0)
-    except (ProcessLookupError, OverflowError):
+    except ProcessLookupError, OverflowError:
         return True
     except OSError:
         pass

@@ -53,7 +53,7 @@ class Note(NamedTuple):
     def time(self, name: str) -> datetime | None:
         return _time(self.fields, name)
 
-    def for_a_wiki(self, kind: str | None) -> "Note":
+    def for_a_wiki(self, kind: str | None) -> Note:
         """With this kind if it has none. Such a note is someone's own, as in an Obsidian vault,
         where the file's name is the title unless it gives another."""
         has_title = self.fields.get("title") or self.fields.get("id") or self.text.startswith("# ")

@@ -79,7 +79,7 @@ class Engine:
         curator: str | None = None,
         metric: str | None = None,
         merging: bool = False,
-    ) -> "Matcher":
+    ) -> Matcher:
         from mwe_core.dedup.matcher import Matcher  # It needs NumPy, which a search does not.
 
         scorer: Metric = self.part("metric", metric)

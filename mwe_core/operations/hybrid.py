@@ -19,7 +19,7 @@ _POOL = 100
 log = logging.getLogger("mwe")
 
 
-def query_vector(engine: Engine, text: str) -> "Vectors | None":
+def query_vector(engine: Engine, text: str) -> Vectors | None:
     """None if the store's vectors cannot be compared with it."""
     with engine.store.reading() as transaction:
         build = index_record.read(transaction)

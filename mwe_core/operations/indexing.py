@@ -24,7 +24,7 @@ class Indexed:
 
     build: Mapping[str, Any]
     keys: Keys
-    vectors: "Vectors | None"
+    vectors: Vectors | None
 
     def write(self, transaction: Transaction, facts: Mapping[int, Fact]) -> None:
         """File the facts at these positions."""

@@ -85,7 +85,7 @@ def _mixed(hits: list[Hit], more: list[Hit], same_scale: bool) -> list[Hit]:
     return sorted(hits + more, key=lambda hit: -hit.score)
 
 
-def _query_vector(engine: Engine, text: str) -> "Vectors | None":
+def _query_vector(engine: Engine, text: str) -> Vectors | None:
     return None if engine.embedder is None else _hybrid().query_vector(engine, text)
 
 

@@ -68,5 +68,5 @@ class Hooks(Protocol):
         """
 
     @hookspec
-    def mwe_commands(self) -> Sequence["click.Command"]:
+    def mwe_commands(self) -> Sequence[click.Command]:
         """Return click commands to add to `mwe`."""

@@ -80,7 +80,7 @@ class Standing:
     verified: date | None
 
     @classmethod
-    def of(cls, fact: Fact) -> "Standing":
+    def of(cls, fact: Fact) -> Standing:
         return cls(fact.stable_id, fact.kind, fact.created.date(), day(fact.verified))
 
 
@@ -100,7 +100,7 @@ class Embedder(Protocol):
     def model(self) -> str:
         """Names the vector space. Vectors of two models are never mixed."""
 
-    def embed(self, texts: Sequence[str]) -> "ArrayLike":
+    def embed(self, texts: Sequence[str]) -> ArrayLike:
         """One vector for each text, in order."""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import frozen
 
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Keys: TypeAlias = "NDArray[np.uint64]"
-Vectors: TypeAlias = "NDArray[np.float32]"
+type Keys = NDArray[np.uint64]
+type Vectors = NDArray[np.float32]
 
 
 @frozen(kw_only=True)

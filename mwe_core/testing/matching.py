@@ -48,7 +48,9 @@ class MetricTests:
         olders, newers = zip(*combinations(_TEXTS[:6], 2), strict=True)
         with ThreadPoolExecutor(4) as pool:
             together = list(pool.map(metric.score, olders, newers))
-        assert together == pytest.approx(list(map(metric.score, olders, newers)), abs=_ROUNDING)
+        assert together == pytest.approx(
+            list(map(metric.score, olders, newers, strict=True)), abs=_ROUNDING
+        )
 
     def test_close_texts_share_a_key_or_else_it_promises_none(self, metric: Any) -> None:
         """A write trusts `lowest_keyed_threshold`, and looks no further than the keys."""

@@ -52,8 +52,9 @@ def forms_of(texts: Sequence[str]) -> Forms:
     words = list(filterfalse(_ARTICLES.__contains__, batch.translate(_FOLDED).decode().split()))
     spaced = " ".join(["", *words]).split(_END)[:-1]
     letters = "".join(words).split(_END)[:-1]
+    signs = batch.translate(None, _NOT_SIGNS).decode().split(_END)[:-1]
     forms = Forms(
-        list(map(add, letters, batch.translate(None, _NOT_SIGNS).decode().split(_END))),
+        list(map(add, letters, signs, strict=True)),
         "".join(map(_bone_of, words)).split(_END)[:-1],
         [
             subject if bare.encode().isalpha() else _LAST_NUMBER.sub("", subject)

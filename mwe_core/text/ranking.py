@@ -8,11 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
 from math import log
-from typing import TypeVar
 
-Key = TypeVar("Key", int, str)
-
-Postings = Sequence[tuple[Key, int]]
+type Postings[Key: (int, str)] = Sequence[tuple[Key, int]]
 """One (fact, its number of terms) for each time that a term occurs in a readable fact."""
 
 _SATURATION, _LENGTH_WEIGHT = 0.9, 0.4  # k1 and b, at the usual values for short passages.
@@ -21,7 +18,7 @@ _SATURATION, _LENGTH_WEIGHT = 0.9, 0.4  # k1 and b, at the usual values for shor
 _FACTS_PER_MATCH = 4
 
 
-def bm25(postings: Sequence[Postings[Key]], limit: int) -> list[tuple[Key, float]]:
+def bm25[Key: (int, str)](postings: Sequence[Postings[Key]], limit: int) -> list[tuple[Key, float]]:
     """The best facts and their scores, given the postings of each query term."""
     per_term = [dict(occurrences) for occurrences in postings]
     lengths: dict[Key, int] = {}

@@ -82,7 +82,7 @@ def _describe(old: list[str], new: list[str]) -> str:
 
 
 def _shared_start(old: list[str], new: list[str]) -> int:
-    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+    return next(compress(count(), map(ne, old, new, strict=False)), min(len(old), len(new)))
 
 
 def _without_shared_end(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 @hookimpl
-def mwe_commands() -> "list[click.Command]":
+def mwe_commands() -> list[click.Command]:
     from mwe_mcp.command import mcp
 
     return [mcp]

@@ -20,7 +20,7 @@ upkeep_every = click.option(
 
 @upkeep_every
 @command()
-def mcp(memory: "Memory", upkeep_every: int) -> Reply:
+def mcp(memory: Memory, upkeep_every: int) -> Reply:
     """Serve the memory to an agent, over MCP on stdin and stdout."""
     from mwe_mcp.server import build_server
     from mwe_mcp.timer import upkeep_timer

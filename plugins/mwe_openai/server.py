@@ -62,7 +62,7 @@ class Server:
             raise self._explain(error.status_code, error.response.text) from None
         try:
             return _vectors(json.loads(response.content)["data"], len(texts))
-        except (ValueError, TypeError, LookupError, AttributeError):
+        except ValueError, TypeError, LookupError, AttributeError:
             raise EmbedderError(
                 f"{self._name} did not give one vector for each of {len(texts)} texts. "
                 "Check openai.base_url, or lower openai.batch_size."

@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 import psycopg
 from psycopg.pq import TransactionStatus
@@ -13,7 +13,7 @@ from psycopg.types.numeric import Int8BinaryDumper
 from mwe_core import StoreError
 from mwe_postgres.address import Address
 
-Connection: TypeAlias = psycopg.Connection[Any]
+type Connection = psycopg.Connection[Any]
 
 SCHEMA = "mwe"
 # Advisory locks belong to one database. The top bytes of these spell "mwe".

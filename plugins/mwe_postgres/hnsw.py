@@ -69,7 +69,7 @@ class HnswIndex(VectorIndex):
             link.clear(_embeddings(size))
         super().clear(link)
 
-    def nearest(self, link: Link, rows: Vectors, query: FactQuery, limit: int) -> "list[Ranking]":
+    def nearest(self, link: Link, rows: Vectors, query: FactQuery, limit: int) -> list[Ranking]:
         size = rows.shape[1]
         if len(rows) > _LARGEST_BATCH or _indexed_size(link) != size:
             return super().nearest(link, rows, query, limit)

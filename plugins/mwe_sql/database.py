@@ -62,17 +62,17 @@ class Flavour(ABC):
 
     @abstractmethod
     def postings(
-        self, link: "Link", terms: Sequence[str], filters: Mapping[str, Any]
+        self, link: Link, terms: Sequence[str], filters: Mapping[str, Any]
     ) -> list[Postings[int]]:
         """For each term, by `seq`, among the facts that pass the filters."""
 
     @abstractmethod
-    def facts_added(self, link: "Link", seqs: range) -> None:
+    def facts_added(self, link: Link, seqs: range) -> None:
         """Keep the word index in step, unless the database does so itself."""
 
     @abstractmethod
     def update_facts(
-        self, link: "Link", terms: Mapping[int, str], update: Callable[[], None]
+        self, link: Link, terms: Mapping[int, str], update: Callable[[], None]
     ) -> None:
         """Call `update`, which gives the facts these terms, and keep the word index in step."""
 

@@ -68,10 +68,10 @@ class Matrix:
         ]
         seq, valid_from, valid_to, group = self._columns[:, : len(self)]
         mask = np.array([False, *passing])[group]
-        if query.started_by is not None:
-            mask &= valid_from <= micros(query.started_by)
-        if query.unended_at is not None:
-            mask &= valid_to > micros(query.unended_at)
+        if (started_by := micros(query.started_by)) is not None:
+            mask &= valid_from <= started_by
+        if (unended_at := micros(query.unended_at)) is not None:
+            mask &= valid_to > unended_at
         if seqs is not None:
             mask &= np.isin(seq, seqs)
         return np.flatnonzero(mask)

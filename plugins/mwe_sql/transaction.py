@@ -25,7 +25,7 @@ class Indexes:
         self.vectors = vectors
 
     @cached_property
-    def buckets(self) -> "Buckets":
+    def buckets(self) -> Buckets:
         from mwe_sql.buckets import Buckets  # It needs NumPy, which a search should not wait for.
 
         return Buckets()
@@ -58,13 +58,13 @@ class SqlTransaction:
     def add_facts(self, facts: Sequence[Fact]) -> None:
         seqs = self._link.new_seqs(schema.facts, len(facts))
         self._seqs.update(zip([fact.id for fact in facts], seqs, strict=True))
-        self._link.insert(schema.facts, list(map(rows.fact_row, facts, seqs)))
+        self._link.insert(schema.facts, list(map(rows.fact_row, facts, seqs, strict=True)))
         self._link.flavour.facts_added(self._link, seqs)
         self._add_audiences(facts)
 
     def update_facts(self, facts: Sequence[Fact]) -> None:
         seqs = self._seqs_of([fact.id for fact in facts])
-        changed = [(*row[1:], row[0]) for row in map(rows.fact_row, facts, seqs)]
+        changed = [(*row[1:], row[0]) for row in map(rows.fact_row, facts, seqs, strict=True)]
         update = partial(self._link.run_each, statements.update_fact, rows=changed)
         self._link.flavour.update_facts(self._link, {row[-1]: row[-2] for row in changed}, update)
         self._indexes.vectors.facts_changed(self._link, seqs)

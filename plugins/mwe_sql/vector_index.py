@@ -45,7 +45,7 @@ class VectorIndex:
 
         return vectors.of(link, ids)
 
-    def nearest(self, link: Link, rows: Vectors, query: FactQuery, limit: int) -> "list[Ranking]":
+    def nearest(self, link: Link, rows: Vectors, query: FactQuery, limit: int) -> list[Ranking]:
         return self._mirror.nearest(link, rows, query, limit)
 
     def release(self) -> None:
@@ -53,7 +53,7 @@ class VectorIndex:
         vars(self).pop("_mirror", None)
 
     @cached_property
-    def _mirror(self) -> "Mirror":
+    def _mirror(self) -> Mirror:
         from mwe_sql.mirror import Mirror
 
         return Mirror()

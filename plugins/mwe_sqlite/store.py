@@ -128,7 +128,7 @@ class SqliteStore:
         except OSError as error:
             raise self._failure(error) from error
         connection = sqlite3.connect(
-            self._path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            self._path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             connection.executescript(_SETTINGS)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 @hookimpl
-def mwe_commands() -> "list[click.Command]":
+def mwe_commands() -> list[click.Command]:
     from mwe_web.commands import serve, token
 
     return [serve, token]

@@ -18,7 +18,7 @@ _PORT = 8765
 @click.option("--host", default="127.0.0.1", help="The address to listen on. [127.0.0.1]")
 @command()
 def serve(
-    memory: "Memory", host: str, port: int, allow_host: tuple[str, ...], upkeep_every: int
+    memory: Memory, host: str, port: int, allow_host: tuple[str, ...], upkeep_every: int
 ) -> Reply:
     """Serve MCP, a JSON API and the dashboard on one port."""
     try:
@@ -39,7 +39,7 @@ def token() -> None:
 @click.option("--days", type=int, help="How long it lasts. [until revoked]")
 @click.argument("name", default="")
 @command()
-def create(memory: "Memory", name: str, days: int | None) -> Reply:
+def create(memory: Memory, name: str, days: int | None) -> Reply:
     """Make a token that acts as you, or as --as USER. It is shown only once."""
     issued = memory.tokens.create(name, days=days)
     return Reply(plain(issued.token) | {"token": issued.secret}, [issued.secret])
@@ -47,7 +47,7 @@ def create(memory: "Memory", name: str, days: int | None) -> Reply:
 
 @click.option("--url", default=f"http://127.0.0.1:{_PORT}", help="Where the server is reached.")
 @command()
-def link(memory: "Memory", url: str) -> Reply:
+def link(memory: Memory, url: str) -> Reply:
     """Make a link that signs in to the dashboard once, within the hour."""
     address = sign_in_link(memory, url)
     return Reply({"link": address}, [address])
@@ -55,7 +55,7 @@ def link(memory: "Memory", url: str) -> Reply:
 
 @click.option("--all", "everyone", is_flag=True, help="Those of every user.")
 @command("list")
-def list_tokens(memory: "Memory", everyone: bool) -> Reply:
+def list_tokens(memory: Memory, everyone: bool) -> Reply:
     """List your tokens, sign-in links and browser sessions."""
     tokens = memory.tokens.list(everyone=everyone)
     lines = (
@@ -68,13 +68,13 @@ def list_tokens(memory: "Memory", everyone: bool) -> Reply:
 
 @click.argument("token_id", metavar="ID")
 @command()
-def revoke(memory: "Memory", token_id: str) -> Reply:
+def revoke(memory: Memory, token_id: str) -> Reply:
     """End a token, link or session at once."""
     revoked = memory.tokens.revoke(token_id)
     return Reply(revoked, [f"Revoked {revoked.id}"])
 
 
-def sign_in_link(memory: "Memory", url: str) -> str:
+def sign_in_link(memory: Memory, url: str) -> str:
     return f"{url.rstrip('/')}/sign-in?code={memory.tokens.create_link().secret}"
 
 

@@ -70,7 +70,7 @@ def test_both_runtimes_give_the_same_model():
     full = make("embedder", "onnx", file="onnx/model.onnx").embed(TEXTS)
     reference = shared("embedder", "sentence-transformers").embed(TEXTS)
     np.testing.assert_allclose(full, reference, atol=1e-4)
-    assert min(map(cosine, shared("embedder", "onnx").embed(TEXTS), reference)) > 0.97
+    assert min(map(cosine, shared("embedder", "onnx").embed(TEXTS), reference, strict=True)) > 0.97
 
 
 def test_whatever_changes_the_vectors_changes_the_identity():

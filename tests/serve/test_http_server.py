@@ -105,6 +105,7 @@ def test_failures_show_no_path_or_store_url(ana, home, url, monkeypatch, caplog)
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(ana, url, tmp_path):
     ana.capture("Buy milk")
     checks = "not_a_server_error,status_code_conformance,response_schema_conformance"

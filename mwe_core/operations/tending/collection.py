@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from attrs import define, field
 
 from mwe_core.dedup.matcher import Matcher
-from mwe_core.dedup.sieve import Item, Rules
+from mwe_core.dedup.sieve import Rules, Textual
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.results import Merge, Problem, ReviewPair, Run, Undone
 from mwe_core.seams import Standing
@@ -26,7 +26,7 @@ class Tally:
     mended: list[str] = field(factory=list)
 
 
-class Collection(Rules[Item], Protocol[Item]):
+class Collection[Item: Textual](Rules[Item], Protocol):
     tally: Tally
 
     def sole_pass(self) -> AbstractContextManager[bool]: ...

@@ -8,7 +8,7 @@ from typing import Any
 from mwe_core.dedup.candidates import thin_out
 from mwe_core.dedup.keys import scoped_keys
 from mwe_core.dedup.matcher import Matcher, key_scheme
-from mwe_core.dedup.sieve import Item, Sieve
+from mwe_core.dedup.sieve import Sieve, Textual
 from mwe_core.dedup.survivors import precedence_of, why_it_won
 from mwe_core.model.errors import InvalidInput, WikiError
 from mwe_core.model.facts import new_id
@@ -44,7 +44,7 @@ def consolidate(collection: Collection[Any], matcher: Matcher, dry_run: bool) ->
     )
 
 
-def _plan(
+def _plan[Item: Textual](
     collection: Collection[Item], items: list[Item], matcher: Matcher
 ) -> tuple[list[Merge], list[ReviewPair]]:
     """Best first, each item yields to a survivor that it matches or becomes one itself.
@@ -101,7 +101,9 @@ def resolve(
         return Resolved(decision, (survivor.id,), loser.id)
 
 
-def _best_first(collection: Collection[Item], items: list[Item], matcher: Matcher) -> list[Item]:
+def _best_first[Item: Textual](
+    collection: Collection[Item], items: list[Item], matcher: Matcher
+) -> list[Item]:
     precedence = precedence_of(matcher.curator)
     with blame("The curator"):
         return sorted(items, key=lambda item: precedence(collection.standing(item)))

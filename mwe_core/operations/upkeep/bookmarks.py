@@ -49,7 +49,7 @@ def named_by(entries: list[Entry]) -> set[str]:
 def recall(path: Path) -> dict[str, Any]:
     try:
         return dict(orjson.loads(path.read_bytes()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
 
 
