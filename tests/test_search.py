@@ -73,7 +73,8 @@ def test_as_of_shows_what_was_valid_but_never_the_forgotten(ana):
     for when, expected in {
         "2019-01-01": [],
         "15 January 2021": ["Rent is 500", "Rent was waived"],
-        "2021-02-01": ["Rent is 500"],
+        "2021-02-01": ["Rent is 500", "Rent was waived"],
+        "2021-02-02T00:00": ["Rent is 500"],
         new.valid_from: ["Rent is 600"],
         None: ["Rent is 600"],
     }.items():

@@ -88,7 +88,7 @@ def placed(engine: Engine, facts: dict[int, Fact]) -> dict[int, Fact]:
 
 def _window(claim: Claim, created: datetime) -> tuple[datetime, datetime | None]:
     valid_from = times.optional_moment(claim.valid_from)
-    valid_to = times.optional_moment(claim.valid_to)
+    valid_to = times.end(claim.valid_to)
     if valid_from and valid_to and valid_to <= valid_from:
         raise InvalidInput("The fact would never be valid: valid_to must be after valid_from.")
     return valid_from or created, valid_to

@@ -33,7 +33,7 @@ class Filter:
     def conditions(self, actor: Actor) -> dict[str, Any]:
         if self.wiki is not None and actor.account(clean_name(self.wiki)) is None:
             actor.wiki(self.wiki)  # Names the mistake, unless it is the user's own and still empty.
-        at = times.optional_moment(self.as_of)
+        at = times.as_of(self.as_of)
         return {
             "wiki": None if self.wiki is None else clean_name(self.wiki),
             "kind": None if self.kind is None else clean_kind(self.kind),
