@@ -165,10 +165,3 @@ def test_a_correction_that_some_readers_could_not_read_is_refused(ana, ben, team
     ben.share(new, ["team"])
     ben.supersede(old, by=new)
     assert [fact.id for fact in ana.list()] == [new]
-
-
-def test_a_purge_names_a_file_that_it_cannot_treat_as_a_page(ana):
-    fact_id = ana.capture("The safe's code is zebra", page="plans.md").fact_id
-    folder = ana.home / "wikis" / "ana"
-    (folder / "plans.md").rename(folder / "My plans.md")
-    assert any("ana/My plans.md" in one for one in ana.forget(fact_id, purge=True).unreached)

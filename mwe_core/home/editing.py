@@ -1,12 +1,15 @@
 """Changing a page's bytes to agree with facts. Every other byte is kept."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Mapping
 
 from mwe_core.home import markers
+from mwe_core.home.loose_text import REDACTED, LooseTexts
 from mwe_core.home.rendered import Amendment, Placement, digest, link, without
 
 _SEAL = b"{{}}"
+_SEALED_BLOT = re.compile(rb"%b(?=[^\w{]*%b)" % (re.escape(_SEAL), re.escape(REDACTED.encode())))
 _FEW_FACTS = 100  # For more, one parse is quicker than a search for each.
 
 
@@ -114,6 +117,29 @@ def rewrite(
         return rewrite(page, wanted, recorded, expendable, joined)
     page, added = append(rest, {id_: text for id_, text in absent.items() if text is not None})
     return page, without(placements, cut | added.keys()) | added
+
+
+def wipe(
+    page: bytes, texts: Mapping[str, Collection[str]], recorded: Mapping[str, Placement]
+) -> tuple[bytes, dict[str, Placement]]:
+    """Cut these facts' regions whatever they hold, and blot those whose markers are broken."""
+    here = {id_ for id_ in (*markers.opened_ids(page), *recorded) if id_ in texts}
+    page, placements = rewrite(page, dict.fromkeys(here), recorded, None)
+    if lost := here & {*markers.opened_ids(page), *placements}:
+        # A stray marker hides the prose around it, so one stays where no text is recognised.
+        page = markers.replace_openings(page, lost, _SEAL)
+        page = _SEALED_BLOT.sub(b"", without_unmarked(page, lost, texts))
+        return rewrite(page, {}, without(placements, lost), None)
+    return page, placements
+
+
+def without_unmarked(
+    page: bytes, recorded: Collection[str], texts: Mapping[str, Collection[str]]
+) -> bytes:
+    """Blot the lines of those of these facts that were rendered here and lost their markers."""
+    lost = {id_ for id_ in recorded if id_ in texts} - markers.opened_ids(page)
+    loose = [text for fact_id in lost for text in texts[fact_id]]
+    return LooseTexts(loose, whole_lines=True).blot_page(page) if loose else page
 
 
 def _inside_regions(page: bytes, offsets: Mapping[int, int]) -> set[int]:

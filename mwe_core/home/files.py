@@ -32,6 +32,11 @@ def stamp(path: str) -> Stamp:
     return [found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino]
 
 
+def printable(name: str) -> str:
+    """A file's name as valid Unicode, with any byte that is not UTF-8 written like `\\xe9`."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
 def walk(root: str, inside: str = "") -> Iterator[tuple[str, Stamp]]:
     """The files below a folder, by path with forward slashes. Links and dot-files are left out."""
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(f"{root}/{inside}") as entries:

@@ -1,7 +1,7 @@
 """Regions in a page's bytes: `{{f=<id>}}text{{/}}`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 _CLOSE = b"{{/}}"
@@ -10,6 +10,7 @@ _OPEN = re.compile(rb"\{\{f=([0-9a-f-]{36})\}\}")
 _REGION = re.compile(
     _OPEN.pattern + rb"((?:[^{}]++|\}(?!\})|\{(?!\{)|\{(?=\{\{/\}\}))*+)" + re.escape(_CLOSE)
 )
+_ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _LINE_END = re.compile(rb"\r\n|\n|\r")
 BOM = b"\xef\xbb\xbf"
 
@@ -40,6 +41,15 @@ def opening(fact_id: str) -> bytes:
 def opened_ids(page: bytes) -> set[str]:
     """Those in any opening marker, whether or not it is closed."""
     return {fact_id.decode() for fact_id in _OPEN.findall(page)}
+
+
+def cited_ids(data: bytes) -> set[str]:
+    """Those that stand anywhere, in a marker or not."""
+    return {fact_id.decode() for fact_id in _ID.findall(data)}
+
+
+def replace_openings(page: bytes, ids: Container[str], new: bytes) -> bytes:
+    return _OPEN.sub(lambda match: new if match[1].decode() in ids else match[0], page)
 
 
 def split(page: bytes) -> Iterator[tuple[int, bytes, Region | None]]:

@@ -91,6 +91,10 @@ class RenderRecord:
         """By fact id, in the order of rendering."""
         return _replayed(self._data(wiki, page).decode("latin-1"))
 
+    def ids(self, wiki: str, page: str) -> set[str]:
+        """Of every fact that has a line, though its region may have been cut since."""
+        return markers.cited_ids(self._data(wiki, page))
+
     def pages(self, wiki: str) -> list[str]:
         root = Path(self._root, wiki)
         return [path.relative_to(root).as_posix()[:-8] for path in root.rglob("*.md.offsets")]

@@ -1,13 +1,11 @@
 """Facts on a home's pages. Whoever changes them holds `lock`, and takes that before the store's."""
 
 import os
-import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from mwe_core.home import editing, files, markers
-from mwe_core.home.loose_text import LooseTexts
 from mwe_core.home.rendered import Placement, RenderRecord, chained, without
 from mwe_core.home.residents import Residents
 from mwe_core.home.wikis import WikiFolders, best_effort
@@ -48,7 +46,7 @@ class PageTree(WikiFolders):
                 self.record.add(wiki, page, placements, amendments)
             return
         recorded = self.record.read(wiki, page)
-        unmarked = _without_unmarked(old, recorded, expendable)
+        unmarked = editing.without_unmarked(old, recorded, expendable)
         self._commit(wiki, page, old, *editing.rewrite(unmarked, wanted, recorded, expendable))
 
     def expect(self, wiki: str, page: str, fact_ids: Collection[str]) -> None:
@@ -92,7 +90,7 @@ class PageTree(WikiFolders):
         }
         texts = {fact_id: text for fact_id, text in wanted.items() if text is not None}
         new, placements = editing.rewrite(
-            _without_unmarked(old or b"", recorded, versions), wanted, recorded, None
+            editing.without_unmarked(old or b"", recorded, versions), wanted, recorded, None
         )
         kept = {
             id_: placement
@@ -106,21 +104,13 @@ class PageTree(WikiFolders):
         written = sum(shown.get(fact_id) != text.encode() for fact_id, text in texts.items())
         return written, len(shown.keys() & (wanted.keys() - texts.keys()))
 
-    def wipe(self, wiki: str, page: str, texts: Mapping[str, Collection[str]]) -> bytes:
+    def wipe(self, wiki: str, page: str, old: bytes, texts: Mapping[str, Collection[str]]) -> bytes:
         """Take these facts off a page, edited or not. Returns what is left of it."""
-        with suppress(OSError):
-            os.unlink(os.path.join(os.path.dirname(self._path(wiki, page)), files.TEMPORARY))
-        old = self.read(wiki, page) or b""
-        recorded = self.record.read(wiki, page)
-        new, placements = editing.rewrite(old, dict.fromkeys(texts), recorded, None)
-        # Still on record with no region to cut: its markers are broken or gone.
-        if lost := [fact_id for fact_id in texts if placements.pop(fact_id, None)]:
-            new = re.sub(rb"\{\{f=(?:%b)\}\}" % "|".join(lost).encode(), b"", new)
-            new, placements = editing.rewrite(
-                _without_unmarked(new, lost, texts), {}, placements, None
-            )
-        if placements != recorded or new != old:
-            self._commit(wiki, page, old, new, placements)
+        # Even for a region that was cut, the record's lines hold a hash of the text.
+        if not any(id_ in texts for id_ in markers.opened_ids(old) | self.record.ids(wiki, page)):
+            return old
+        new, placements = editing.wipe(old, texts, self.record.read(wiki, page))
+        self._commit(wiki, page, old, new, placements)
         return new
 
     def _commit(
@@ -133,12 +123,3 @@ class PageTree(WikiFolders):
             self.record.replace(wiki, page, placements)
             return True
         return False
-
-
-def _without_unmarked(
-    page: bytes, recorded: Collection[str], texts: Mapping[str, Collection[str]]
-) -> bytes:
-    """Blot the lines of those of these facts that were rendered here and lost their markers."""
-    lost = (texts.keys() & recorded) - markers.opened_ids(page)
-    loose = [text for fact_id in lost for text in texts[fact_id]]
-    return LooseTexts(loose, whole_lines=True).blot_page(page) if loose else page

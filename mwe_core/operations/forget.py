@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from mwe_core.home.loose_text import LooseTexts
-from mwe_core.model.errors import MweError
 from mwe_core.model.facts import Fact
 from mwe_core.model.results import Forgotten
 from mwe_core.operations.change import Change, changing, reading
 from mwe_core.operations.engine import Engine
-from mwe_core.operations.upkeep import suspects
+from mwe_core.operations.purge_files import purge_files
 from mwe_core.seams import FactQuery, JournalQuery
 
 _ALWAYS_UNREACHED = "backups, exports, git history and other copies of the home"
@@ -36,30 +34,25 @@ def forget(
     if not purge:
         return Forgotten(len(changed), changed, unchanged, "forgotten" if changed else "unchanged")
     # Even if no row changed, since an earlier purge may have been cut short here.
-    open_wikis = {wiki for wiki in texts if change.has_access(wiki)}
-    unreached += _purge_pages(engine, texts, open_wikis)
+    unreached += purge_files(engine, user, texts)
     unreached += (*engine.store.scrub(), _ALWAYS_UNREACHED)
     action = "purged" if changed else "unchanged"
     return Forgotten(len(changed), changed, unchanged, action, tuple(unreached))
 
 
-def _purge_rows(
-    change: Change, facts: list[Fact]
-) -> tuple[dict[str, dict[str, list[str]]], list[str]]:
-    """Returns every text that each fact has had, by wiki and id, and the facts left behind."""
+def _purge_rows(change: Change, facts: list[Fact]) -> tuple[dict[str, list[str]], list[str]]:
+    """Returns every text that each fact has had, by id, and the facts left behind."""
     transaction = change.transaction
     doomed = {fact.id: fact for fact in facts}
-    texts: dict[str, dict[str, list[str]]] = {}
+    texts: dict[str, list[str]] = {}
     predecessors: list[Fact] = []
     while facts:
-        for fact in facts:
-            texts.setdefault(fact.wiki, {})[fact.id] = [fact.text]
-            change.has_access(fact.wiki)  # Looked up while the transaction is open.
+        texts |= {fact.id: [fact.text] for fact in facts}
         ids = {fact.id for fact in facts}
         entries = transaction.journal(JournalQuery(readers=None, about=ids))
         for entry in entries:
             if entry.fact_id in ids and entry.before and "text" in entry.before:
-                texts[entry.wiki][entry.fact_id].append(entry.before["text"])
+                texts[entry.fact_id].append(entry.before["text"])
         pointing = {entry.fact_id for entry in entries if entry.fact_id and entry.other_id in ids}
         facts = []
         for other in transaction.facts(FactQuery(readers=None, ids=pointing - doomed.keys())):
@@ -81,25 +74,3 @@ def _purge_rows(
         f"the superseded fact {fact.id}, which has its own text: purge it too if need be"
         for fact in predecessors
     ]
-
-
-def _purge_pages(
-    engine: Engine, texts: dict[str, dict[str, list[str]]], open_wikis: set[str]
-) -> list[str]:
-    """Every page is looked at, since a region may have been moved or copied by hand."""
-    unreached = []
-    with engine.tree.lock():
-        for wiki, own in texts.items():
-            wording = LooseTexts((text for group in own.values() for text in group), False)
-            for page in engine.tree.pages(wiki):
-                name = f"{wiki}/{page}" if wiki in open_wikis else f"a page of {wiki}"
-                try:
-                    left = engine.tree.wipe(wiki, page, own)
-                    if wiki in open_wikis and wording.blot_page(left) != left:
-                        unreached.append(f"the prose of {name}, where someone typed the same words")
-                except MweError:
-                    unreached.append(f"{name}, which cannot be rewritten: mend it and purge again")
-            for file, _ in suspects.misnamed(engine, wiki, engine.tree.files(wiki)):
-                name = f"{wiki}/{file}" if wiki in open_wikis else f"a file of {wiki}"
-                unreached.append(f"{name}, whose name is no page's: rename it and purge again")
-    return unreached
