@@ -14,7 +14,7 @@ from mwe_core.model import limits
 from mwe_core.model.errors import InvalidInput
 
 Value = str | list[str] | None
-Setting = str | bool | date | list[str] | None
+Setting = str | int | date | list[str] | None
 
 _FENCED = re.compile(
     r"(\ufeff?\s*+---[ \t]*+(?:\r\n?|\n))(.*?)((?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z))",
@@ -45,8 +45,8 @@ def fields(head: str) -> dict[str, Value]:
     return {name: _value(node) for name, (_, node) in _nodes(match[2]).items()} if match else {}
 
 
-def changed(source: str, settings: Mapping[str, Setting]) -> str:
-    """The note with these keys set, or removed for None."""
+def changed(source: str, settings: Mapping[str, Setting], above: str = "") -> str:
+    """The note with these keys set, or removed for None. New ones go last, or `above` a key."""
     head, body = split(source)
     line_end = line_end_of(source)
     match = _FENCED.match(head)
@@ -60,9 +60,10 @@ def changed(source: str, settings: Mapping[str, Setting]) -> str:
     nodes = _nodes(text)
     for name in sorted(nodes.keys() & settings, key=lambda name: -nodes[name][0].start_mark.index):
         text = _replaced(text, *nodes[name], settings[name])
-    for name, value in settings.items():
-        if name not in nodes and value is not None:
-            text += f"{name}: {_spelt(value)}{line_end}"
+    new = [name for name, value in settings.items() if name not in nodes and value is not None]
+    at = _nodes(text)[above][0].start_mark.index if above in nodes else len(text)
+    lines = "".join(f"{name}: {_spelt(settings[name])}{line_end}" for name in new)
+    text = text[:at] + lines + text[at:]
     text = text and mark + text
     # Anchors and flow style can make an edit mean something else, so it is read back.
     head = opening + text + closing
@@ -149,4 +150,4 @@ def _spelt(value: Setting) -> str:
 def _read_as(value: Setting) -> Value:
     if isinstance(value, date):
         return value.isoformat()
-    return str(value).lower() if isinstance(value, bool) else value
+    return str(value).lower() if isinstance(value, int) else value

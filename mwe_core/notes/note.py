@@ -19,6 +19,8 @@ _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.M)
 _TITLE_CHARACTERS = 60
 # Set on a title that was cut from the body, so that editing the body is enough.
 _GENERATED = "generated_title"
+REVISION = "mwe_revision"
+_REVISION_DIGITS = 9
 
 
 class Note(NamedTuple):
@@ -49,6 +51,12 @@ class Note(NamedTuple):
     @property
     def status_in_force(self) -> str:
         return in_force(self.kind) if self.is_retired else self.status
+
+    @property
+    def revision(self) -> int:
+        """It grows whenever a sync writes another text or status."""
+        text = _one(self.fields, REVISION) or ""
+        return int(text) if text.isdecimal() and len(text) <= _REVISION_DIGITS else 0
 
     def time(self, name: str) -> datetime | None:
         return _time(self.fields, name)

@@ -7,6 +7,7 @@ from mwe_core.model.results import Forgotten
 from mwe_core.operations.change import Change, changing, reading
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.purge_files import purge_files
+from mwe_core.operations.tending import purged, sync_state
 from mwe_core.seams import FactQuery, JournalQuery
 
 _ALWAYS_UNREACHED = "backups, exports, git history and other copies of the home"
@@ -35,6 +36,7 @@ def forget(
         return Forgotten(len(changed), changed, unchanged, "forgotten" if changed else "unchanged")
     # Even if no row changed, since an earlier purge may have been cut short here.
     unreached += purge_files(engine, user, texts)
+    unreached += sync_state.purge(engine, [*facts, *change.updated.values()])
     unreached += (*engine.store.scrub(), _ALWAYS_UNREACHED)
     action = "purged" if changed else "unchanged"
     return Forgotten(len(changed), changed, unchanged, action, tuple(unreached))
@@ -66,10 +68,11 @@ def _purge_rows(change: Change, facts: list[Fact]) -> tuple[dict[str, list[str]]
                 predecessors.append(other)
     transaction.erase(doomed)
     for fact in doomed.values():
-        if fact.text:
+        external_id = purged.digest(fact.external_id)
+        if fact.text or fact.external_id != external_id:
             status = "skipped" if fact.status == "skipped" else "forgotten"
             values = {"text": "", "topics": (), "status": status, "decay_reason": "purged"}
-            change.update(fact, "purged", values)
+            change.update(fact, "purged", values | {"external_id": external_id})
     return texts, [
         f"the superseded fact {fact.id}, which has its own text: purge it too if need be"
         for fact in predecessors

@@ -1,42 +1,52 @@
 """Working out the version that each fact and its note should both have."""
 
 from collections import Counter
-from typing import Any
 
 from mwe_core.dedup.survivors import cycle_breakers
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.names import GLOBAL, Wiki
 from mwe_core.model.results import Problem
-from mwe_core.notes.folder import NoteFolder
 from mwe_core.notes.note import Note
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.tending import outflow
 from mwe_core.operations.tending.intake import Intake, claim_of, unfit
 from mwe_core.operations.tending.ledger import Ledger
+from mwe_core.operations.tending.noted import kept_apart
+from mwe_core.operations.tending.old_copies import Seen, is_old_copy
+from mwe_core.operations.tending.past import Past, Pasts
 from mwe_core.operations.tending.versions import Version, combine, of_fact, of_note
 from mwe_core.seams import JournalQuery, Standing
 
 _EDITED_AND_HIDDEN = "it was edited there and made private here; the edit is kept as a new fact"
 _CHANGED_AND_HIDDEN = "it has changed, but its fact is not for the whole wiki. See `mwe share`"
+_OLD_COPY = "it was an old copy, so the fact stands. To go back, use `mwe restore` or `mwe edit`"
+_EDITED_OLD_COPY = "it was edited from an old copy; the fact stands, and each text is kept"
+_BROUGHT_BACK = "it was restored on another machine, as far as can be told without a sync's state"
+_PURGED = "a fact from this note was purged. Delete it, or give it another id and file name"
 
 
 class Exchange:
     def __init__(
         self, engine: Engine, actor: Actor, wiki: Wiki, ledger: Ledger, kind: str | None
     ) -> None:
-        self._wiki, self._ledger = wiki, ledger
+        self._engine, self._wiki, self._ledger = engine, wiki, ledger
+        self._purged = ledger.purged
         self._audience = {wiki.owner, *wiki.shared_with}
         self._facts, notes, unreadable = ledger.changes(actor)
-        self._notes = {key: note.for_a_wiki(kind) for key, note in notes.items()}
+        self._pasts = Pasts(actor, self._facts.values())
+        self._notes = {key: self._as_read(note, kind) for key, note in notes.items()}
         self._unreadable = {problem.name for problem in unreadable}
         self._public = {fact.id: key for key, fact in self._facts.items() if self._is_public(fact)}
         self._wanted: dict[str, Version] = {}
         self._spare: dict[str, str] = {}
-        self._withdrawn: set[str] = set()
+        self._hidden: set[str] = set()
+        self._undone: set[str] = set()
+        self._to_empty: list[Note] = []
+        self._revisions: dict[str, int] = {}
         self.intake = Intake(engine, actor, self._facts)
-        self.conflicts: list[Problem] = []
+        self._conflicts: dict[str, Problem] = {}
         self.problems = self.intake.problems
         self.problems += unreadable
         self.passed_over: Counter[str] = Counter()
@@ -46,54 +56,140 @@ class Exchange:
         self.mended = cycle_breakers(successors, self._standing)
         for key in self.mended:
             self._wanted[key] = self._wanted[key]._replace(status="active", successor=None)
+            if self._conflicts.get(key) and self._conflicts[key].reason == _OLD_COPY:
+                del self._conflicts[key]  # A consolidation had mended the ring in the same way.
+        self.conflicts = list(self._conflicts.values())
         for key in list(self._wanted):
             self._receive(key)
+
+    def _as_read(self, note: Note, kind: str | None) -> Note:
+        successor = note.superseded_by
+        if successor and successor not in self._facts and self._purged.anywhere(successor):
+            note = note._replace(superseded_by=None)
+        return note.for_a_wiki(kind)
 
     def _weigh(self, actor: Actor, key: str) -> None:
         fact, note = self._facts.get(key), self._notes.get(key)
         if fact is None:
-            if note and (reason := unfit(note)):
+            if note and self._purged.anywhere(key):
+                self._weigh_purged(note)
+            elif note and (reason := unfit(note)):
                 self.passed_over[reason] += 1
             elif note:
                 self._wanted[key] = of_note(note)
-        elif fact.id not in self._public and not (note and fact.status == "forgotten"):
+        elif fact.id not in self._public:
             self._weigh_hidden(actor, key, fact, note)
-        elif note is None:
-            if fact.status != "forgotten" or self._ledger.base(key):
-                self._wanted[key] = self._ours(fact)
-            else:
-                self._ledger.unsettled.discard(key)
+        elif note:
+            self._weigh_both(key, fact, note)
+        elif fact.status != "forgotten" or self._ledger.base(key):
+            self._wanted[key] = self._ours(fact)
         else:
-            ours, theirs, base = self._ours(fact), of_note(note), self._ledger.base(key)
-            if not base and ours.text != theirs.text and theirs.text in _past(actor, fact, "text"):
-                base = theirs.mark  # A new clone that is behind must not undo a correction.
-            self._wanted[key], conflict, spare = combine(ours, theirs, base)
-            if conflict:
-                self.conflicts.append(Problem(note.path, conflict))
-            if spare:
-                self._spare[key] = spare
+            self._ledger.unsettled.discard(key)
+        if fact and note and key in self._wanted and self._may_be_purged(actor, key, fact, note):
+            del self._wanted[key]
+            self._conflicts.pop(key, None)
+            self.problems.append(Problem(note.path, _PURGED))
+
+    def _weigh_purged(self, note: Note) -> None:
+        """A file that only has the same name may hold something new, and is not emptied."""
+        is_its_note = note.fields.get("id") or self._ledger.is_as_when_purged(note)
+        if (
+            note.text
+            and is_its_note
+            and self._purged.here(note.id)
+            and not outflow.was_purged(note)
+        ):
+            self._to_empty.append(note)
+        elif note.text:
+            self.problems.append(Problem(note.path, _PURGED))
+
+    def _may_be_purged(self, actor: Actor, key: str, fact: Fact, note: Note) -> bool:
+        """Whether a text that is new to the fact may be that of another one, from this note."""
+        if not self._purged.ids or of_note(note).text in ("", *self._pasts.of(fact).texts):
+            return False
+        query = JournalQuery(readers=None, about=[fact.id], actions=["similar"])
+        return bool(self._purged.here(key)) or any(
+            entry.fact_id in self._purged.ids and entry.similarity is None
+            for entry in (actor.transaction.journal(query) if key in self._spare else ())
+        )
+
+    def _weigh_both(self, key: str, fact: Fact, note: Note) -> None:
+        ours, theirs, base = self._ours(fact), of_note(note), self._ledger.base(key)
+        wanted, conflict, spare = combine(ours, theirs, base)
+        if theirs.mark not in (base, ours.mark):
+            past = self._pasts.of(fact)
+            is_new_text = theirs.text not in ("", *past.texts)
+            seen = self._ledger.seen(key) if base else Seen(past.changes)
+            is_old = is_old_copy(ours, theirs, note.revision, seen, past)
+            if (
+                is_old
+                and note.revision == seen.revision
+                and self._undoes_a_merge(key, ours, theirs)
+            ):
+                is_old = False
+            if is_new_text and (is_old if base else not ours.text):
+                wanted, conflict, spare = ours, _EDITED_OLD_COPY, theirs.text
+            elif is_old and not is_new_text:
+                wanted, spare = ours._replace(verified=wanted.verified), None
+                # A new clone is often behind, and that is no news.
+                conflict = _OLD_COPY if base or note.is_retired else None
+            elif not base and note.revision > seen.revision and theirs.text == fact.text.strip():
+                is_restored = theirs.status == "active"
+                wanted, conflict = (theirs, _BROUGHT_BACK) if is_restored else (wanted, conflict)
+        self._wanted[key] = wanted
+        if conflict:
+            self._conflicts[key] = Problem(note.path, conflict)
+        if spare:
+            self._spare[key] = spare
+
+    def _undoes_a_merge(self, key: str, ours: Version, theirs: Version) -> bool:
+        """`mwe undo --notes` gives back every byte, so its notes look like old copies."""
+        if not (ours.successor and ours.text == theirs.text):
+            return False
+        matcher = self._engine.matcher()
+        pairs = matcher.nominate(ours.text, {self._facts[ours.successor].text: True})
+        if any(verdict.duplicate for verdict in matcher.judge(pairs)):
+            return True
+        if kept_apart(self._ledger.folder).holds(key, ours.successor):
+            self._undone.add(key)  # Other machines lack that record, and need a new revision.
+        return key in self._undone
 
     def _weigh_hidden(self, actor: Actor, key: str, fact: Fact, note: Note | None) -> None:
         """A fact that is not for the whole wiki takes nothing from a note, and sends no text."""
-        if fact.status == "active" and not actor.principals.isdisjoint(fact.readers):
+        is_readable = not actor.principals.isdisjoint(fact.readers)
+        if fact.status == "active" and is_readable:
             self._ledger.withheld.add(key)
         if note is None or not (theirs := of_note(note)).text:
             self._ledger.unsettled.discard(key)
             return
-        revoked = set().union(*_past(actor, fact, "allow")) - fact.readers
-        base = self._ledger.base(key)
-        # Not if it was never theirs, as when the wiki has since been shared with someone new.
-        if not revoked.isdisjoint((GLOBAL, *self._audience)):
+        self._hidden.add(key)
+        past, base = self._pasts.of(fact), self._ledger.base(key)
+        is_new_text = theirs.text not in past.texts and theirs.mark != base
+        # Otherwise it was imported for one person alone, who does not speak for the folder.
+        was_shared = base or key == fact.id or len(fact.readers) > 1
+        if self._was_withdrawn(fact, past) or (was_shared and fact.status == "forgotten"):
             self._wanted[key] = Version("", "forgotten", None, theirs.verified)
-            self._withdrawn.add(key)
-            texts = fact.text.strip(), *_past(actor, fact, "text")
-            if theirs.text not in texts and theirs.mark != base:
+            if is_new_text:
                 self._spare[key] = theirs.text
-                self.conflicts.append(Problem(note.path, _EDITED_AND_HIDDEN))
-        elif base and theirs.mark != base:
+                self._conflicts[key] = Problem(note.path, _EDITED_AND_HIDDEN)
+            return
+        ours, wanted = self._ours(fact), theirs
+        if was_shared and not is_new_text:
+            if theirs.status == "active" and (ours.text, ours.status) != (theirs.text, "active"):
+                wanted = theirs._replace(status="superseded", successor=ours.successor)
+            elif theirs.mark == base and ours.text == theirs.text:
+                wanted = ours._replace(verified=theirs.verified)
+        if wanted != theirs:
+            self._wanted[key] = wanted
+        elif theirs.mark not in (base, ours.mark) and (base or (is_new_text and is_readable)):
             self.problems.append(Problem(note.path, _CHANGED_AND_HIDDEN))
-        else:
+        elif not self._awaits_its_successor(fact, wanted):
             self._ledger.unsettled.discard(key)
+
+    def _was_withdrawn(self, fact: Fact, past: Past) -> bool:
+        """Not if it was never theirs, as when the wiki has since been shared with someone new."""
+        is_private = bool(past.left_out) and len(fact.readers) == 1
+        return is_private or not past.left_out.isdisjoint((GLOBAL, *self._audience))
 
     def _receive(self, key: str) -> None:
         fact, note, wanted = self._facts.get(key), self._notes.get(key), self._wanted[key]
@@ -103,16 +199,17 @@ class Exchange:
                 fact = self.intake.add(name, claim_of(note, Claim("", self._wiki.name)), wanted)
             except InvalidInput as error:
                 self.problems.append(Problem(name, str(error)))
-        elif fact and key not in self._withdrawn and wanted != self._ours(fact):
+        elif fact and key not in self._hidden and wanted != self._ours(fact):
             fact = fact if self.intake.revise(name, fact, wanted) else None
         if fact is None:
             del self._wanted[key]
             return
+        self._revisions[key] = self._next_revision(key, wanted)
         self._facts[key] = fact
         self._ledger.know(key, fact)
         if key in self._spare:
             version = Version(self._spare[key], "active", None, None)
-            readers = (None, None) if key in self._withdrawn else (fact.owner, fact.allow)
+            readers = (None, None) if key in self._hidden else (fact.owner, fact.allow)
             claim = Claim(version.text, fact.wiki, None, fact.kind, *readers)
             if spare := self.intake.add(name, claim, version, beside=fact):
                 self._facts[spare.id], self._wanted[spare.id] = spare, version
@@ -120,37 +217,63 @@ class Exchange:
                 self._ledger.know(spare.id, spare)
             else:
                 del self._wanted[key]  # The note keeps the text that the wiki would not take.
+                return
         if note:
-            self._ledger.agree(key, note.path, of_note(note).mark)
+            self._ledger.agree(key, note.path, of_note(note).mark, note.revision)
 
-    def send(self, folder: NoteFolder) -> int:
+    def _next_revision(self, key: str, wanted: Version) -> int:
+        note, base = self._notes.get(key), self._ledger.base(key)
+        present, seen = note.revision if note else 0, self._ledger.seen(key).revision
+        if note and of_note(note).mark == wanted.mark and present >= seen:
+            return present + (key in self._undone)
+        if wanted.mark == base and (note is None or present < seen):
+            return seen  # The note is put back as it was.
+        # With no state to go by, it must still be above those of any copy that is older.
+        least = 0 if base else self._pasts.of(self._facts[key]).changes
+        return max(least, max(present, seen) + bool(note or base))
+
+    def send(self) -> int:
+        """Returns the number of notes that were written."""
         sent = 0
         for key, wanted in self._wanted.items():
-            fact, note = self._facts[key], self._notes.get(key)
+            fact, note, revision = (
+                self._facts[key],
+                self._notes.get(key),
+                self._revisions.get(key, 0),
+            )
             path = note.path if note else self._ledger.path(key) or outflow.default_path(key, fact)
             if path in self._unreadable:
                 continue
-            if not (note and of_note(note) == wanted):
+            if not (note and (of_note(note), note.revision) == (wanted, revision)):
                 try:
                     if note:
-                        folder.write(path, outflow.revised_note(note, fact, wanted), note.source)
+                        source = outflow.revised_note(note, fact, wanted, revision)
                     else:
-                        folder.write(path, outflow.new_note(key, fact, wanted), None)
+                        source = outflow.new_note(key, fact, wanted, revision)
+                    self._ledger.folder.write(path, source, note.source if note else None)
                 except InvalidInput as error:
                     self.problems.append(Problem(path, str(error)))
                     continue
-                self._ledger.agree(key, path, wanted.mark)
+                self._ledger.agree(key, path, wanted.mark, revision)
                 self._ledger.wrote(key, path)
                 sent += 1
             if not self._awaits_its_successor(fact, wanted):
                 self._ledger.unsettled.discard(key)
-        return sent
+        return sent + sum(map(self._empty, self._to_empty))
+
+    def _empty(self, note: Note) -> bool:
+        try:
+            self._ledger.folder.write(note.path, outflow.purged_note(note), note.source)
+        except InvalidInput as error:
+            self.problems.append(Problem(note.path, str(error)))
+            return False
+        return True
 
     def _awaits_its_successor(self, fact: Fact, wanted: Version) -> bool:
         """Its note has not come yet, or it is private for now."""
         if wanted.successor:
             return wanted.successor not in self._facts
-        return wanted.status == "superseded" and fact.superseded_by is not None
+        return wanted.status == "superseded" and fact.superseded_by not in (None, *self._purged.ids)
 
     def _is_public(self, fact: Fact) -> bool:
         return GLOBAL in fact.allow or fact.readers.issuperset(self._audience)
@@ -160,11 +283,3 @@ class Exchange:
 
     def _standing(self, key: str) -> Standing:
         return self._notes[key].standing if key in self._notes else Standing.of(self._facts[key])
-
-
-def _past(actor: Actor, fact: Fact, field: str) -> list[Any]:
-    """The values that a fact's text or allow list has had."""
-    query = JournalQuery(readers=None, about=[fact.id], actions=["edited", "shared"])
-    befores = (entry.before or {} for entry in actor.transaction.journal(query))
-    values = (before[field] for before in befores if field in before)
-    return [value.strip() if isinstance(value, str) else value for value in values]

@@ -17,6 +17,7 @@ from mwe_core.operations.drafting import Drafter, placed
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.indexing import Indexed, index
 from mwe_core.operations.lookup import KEPT
+from mwe_core.operations.tending.purged import Purged
 from mwe_core.operations.tending.versions import Version
 from mwe_core.seams import FactQuery
 
@@ -24,7 +25,11 @@ _NOT_IN_FORCE = ("rejected", "deprecated", "obsolete")
 
 
 def facts_by_key(
-    actor: Actor, wiki: str, ids: Collection[str] | None = None, holders: Mapping[str, str] = {}
+    actor: Actor,
+    wiki: str,
+    purged: Purged,
+    ids: Collection[str] | None = None,
+    holders: Mapping[str, str] = {},
 ) -> dict[str, Fact]:
     """By the id of their notes: the stable one, unless an older fact or one of `holders` has it.
 
@@ -32,9 +37,11 @@ def facts_by_key(
     """
     facts: dict[str, Fact] = {}
     for fact in actor.transaction.facts(FactQuery(readers=None, ids=ids, wiki=wiki, statuses=KEPT)):
-        if fact.decay_reason != PAGE_WRITE_FAILED:
-            holder = holders.get(fact.stable_id) or facts.get(fact.stable_id, fact).id
-            facts[fact.stable_id if holder == fact.id else fact.id] = fact
+        if fact.text and fact.decay_reason != PAGE_WRITE_FAILED:
+            key = fact.stable_id
+            first = min(facts.get(key, fact).id, purged.here(key) or fact.id)
+            holder = holders.get(key, first)
+            facts[key if holder == fact.id else fact.id] = fact
     return facts
 
 

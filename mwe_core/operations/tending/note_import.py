@@ -12,12 +12,18 @@ from mwe_core.model.facts import Claim, clean_kind
 from mwe_core.model.results import Imported, Problem, Refusal
 from mwe_core.notes.folder import NoteFolder
 from mwe_core.notes.note import Note
-from mwe_core.operations.change import changing, reading
+from mwe_core.operations.actor import Actor
+from mwe_core.operations.change import PAGE_WRITE_FAILED, changing, reading
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.importing import Row, import_rows
 from mwe_core.operations.tending.intake import Intake, claim_of, facts_by_key, unfit
 from mwe_core.operations.tending.noted import mend_cycles
+from mwe_core.operations.tending.past import Pasts
+from mwe_core.operations.tending.purged import Purged
 from mwe_core.operations.tending.versions import of_note
+from mwe_core.seams import FactQuery
+
+_PURGED = "with the id or file name of a purged fact's note"
 
 log = logging.getLogger("mwe")
 
@@ -37,33 +43,34 @@ def import_notes(
     mend_cycles(notes)
     with reading(engine, user) as actor:
         wiki = actor.wiki(defaults.wiki).name
-        known = facts_by_key(actor, wiki)
+        purged = Purged.load(actor, wiki)
+        known = _texts_by_note(actor, wiki)
     rows: list[Row] = []
     superseded: list[tuple[Note, Claim]] = []
     skipped = 0
     passed_over: dict[str, list[str]] = {}
     for number, note in enumerate(notes.values()):
-        fact = known.get(note.id)
-        is_in = fact and fact.text == note.text and not actor.principals.isdisjoint(fact.readers)
+        texts = known.get(note.id)
+        is_in = texts and note.text in texts
+        is_purged = purged.anywhere(note.id) if texts is None else purged.here(note.id)
         try:
             clean_kind(note.kind or "")
-            if reason := unfit(note):
+            if reason := unfit(note) or (is_purged and not is_in and _PURGED):
                 passed_over.setdefault(reason, []).append(note.path)
                 skipped += 1
-            elif is_in or (fact and note.is_retired):
+            elif is_in or (texts is not None and note.is_retired):
                 skipped += 1
             elif note.is_retired:
                 superseded.append((note, claim_of(note, defaults)))
-            else:  # An id stays with the first fact that had it.
-                claim = claim_of(note, defaults)
-                rows.append((number, evolve(claim, external_id=None) if fact else claim))
+            else:
+                rows.append((number, claim_of(note, defaults)))
         except InvalidInput as error:
             problems.append(Problem(note.path, str(error)))
     for reason, names in passed_over.items():
         log.warning("Passed over %s %s, such as %r.", f"{len(names):,}", reason, names[0])
     result = import_rows(engine, user, rows, defaults, matcher, progress)
     with reading(engine, user) as actor:
-        intake = Intake(engine, actor, facts_by_key(actor, wiki))
+        intake = Intake(engine, actor, facts_by_key(actor, wiki, purged))
         history = [intake.add(note.path, claim, of_note(note)) for note, claim in superseded]
     if any(history):
         intake.prepare()
@@ -77,3 +84,19 @@ def import_notes(
     return Imported(
         captured, result.skipped + skipped, result.refused + len(problems), tuple(refusals)
     )
+
+
+def _texts_by_note(actor: Actor, wiki: str) -> dict[str, set[str]]:
+    """The texts that each note has had in the wiki, as far as the actor may read them.
+
+    Earlier and skipped ones too, or an old copy would bring back what was corrected or forgotten.
+    """
+    found = actor.transaction.facts(FactQuery(readers=None, wiki=wiki))
+    facts = [fact for fact in found if fact.text and fact.decay_reason != PAGE_WRITE_FAILED]
+    pasts = Pasts(actor, facts)
+    texts: dict[str, set[str]] = {}
+    for fact in facts:
+        own = pasts.of(fact).texts if actor.principals & fact.readers else set()
+        for note_id in {fact.id, fact.stable_id}:
+            texts.setdefault(note_id, set()).update(own)
+    return texts

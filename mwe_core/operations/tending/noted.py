@@ -38,7 +38,7 @@ class NotedFacts:
     def load(self) -> list[Note]:
         notes, self.tally.problems = self.folder.read()
         self._notes = {note.id: note._replace(kind=note.kind or self._kind) for note in notes}
-        self._apart = Apart(self.folder.recall("apart") or ())
+        self._apart = kept_apart(self.folder)
         self.tally.mended = mend_cycles(self._notes)
         usable = []
         for note in self._notes.values():
@@ -153,6 +153,10 @@ class NotedFacts:
             "before": _digest(note.source),
             "after": _digest(after),
         }
+
+
+def kept_apart(folder: NoteFolder) -> Apart:
+    return Apart(folder.recall("apart") or ())
 
 
 def mend_cycles(notes: dict[str, Note]) -> list[str]:

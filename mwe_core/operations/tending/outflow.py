@@ -5,8 +5,10 @@ from datetime import datetime
 from mwe_core.model.facts import Fact
 from mwe_core.notes import front_matter
 from mwe_core.notes.front_matter import Setting
-from mwe_core.notes.note import FOLDERS, Note, generated_title, in_force, with_text
+from mwe_core.notes.note import FOLDERS, REVISION, Note, generated_title, in_force, with_text
 from mwe_core.operations.tending.versions import Version, of_note
+
+_PURGED = {"decay_reason": "purged"}
 
 
 def default_path(key: str, fact: Fact) -> str:
@@ -15,7 +17,7 @@ def default_path(key: str, fact: Fact) -> str:
     return f"{FOLDERS[fact.kind]}/{key if is_plain else fact.id}.md"
 
 
-def new_note(key: str, fact: Fact, version: Version) -> str:
+def new_note(key: str, fact: Fact, version: Version, revision: int) -> str:
     # A superseded fact's end is the moment that one machine learnt of it, and does not travel.
     valid_to = fact.valid_to if fact.status == "active" else None
     settings: dict[str, Setting] = {
@@ -29,10 +31,11 @@ def new_note(key: str, fact: Fact, version: Version) -> str:
         **_state(version, in_force(fact.kind)),
         "verified": version.verified,
     }
-    return front_matter.changed("", settings) + (version.text and f"{version.text}\n")
+    head = _with_revision(front_matter.changed("", settings), revision)
+    return head + (version.text and f"{version.text}\n")
 
 
-def revised_note(note: Note, fact: Fact, version: Version) -> str:
+def revised_note(note: Note, fact: Fact, version: Version, revision: int) -> str:
     present, source = of_note(note), note.source
     if note.name_as_title:  # With the id that it now gets, its name would no longer count.
         source = front_matter.changed(source, {"title": note.name_as_title})
@@ -49,7 +52,23 @@ def revised_note(note: Note, fact: Fact, version: Version) -> str:
         "created": fact.created.date(),
     }
     settings |= {name: value for name, value in required.items() if not note.fields.get(name)}
-    return front_matter.changed(source, settings)
+    return _with_revision(front_matter.changed(source, settings), revision)
+
+
+def purged_note(note: Note) -> str:
+    """Emptied, and marked so that a text which someone then writes in it is not emptied too."""
+    settings: dict[str, Setting] = {"id": note.id, "status": "forgotten", "tags": None, **_PURGED}
+    source = front_matter.changed(with_text(note.source, ""), settings)
+    return _with_revision(source, note.revision + 1)
+
+
+def was_purged(note: Note) -> bool:
+    return _PURGED.items() <= note.fields.items()
+
+
+def _with_revision(source: str, revision: int) -> str:
+    """It goes apart from the lines that other changes touch, so that git can merge those."""
+    return front_matter.changed(source, {REVISION: revision}, above="kind") if revision else source
 
 
 def _state(version: Version, in_force: str) -> dict[str, Setting]:

@@ -46,12 +46,12 @@ def sync(
         received = None
         while received is None:
             with reading(engine, user) as actor:
-                ledger = Ledger(engine.home, actor, wiki, folder)
+                ledger = Ledger(engine, actor, wiki, folder)
                 exchange = Exchange(engine, actor, wiki, ledger, kind)
             received = _receive(engine, user, exchange, ledger)
         if exchange.conflicts:  # Or a sync that is killed now would keep their texts twice.
             ledger.save()
-        sent = exchange.send(folder)
+        sent = exchange.send()
         ledger.save()
     return Synced(
         received,
