@@ -13,7 +13,7 @@ from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import Claim, Fact, clean_label
 from mwe_core.model.names import Group, Wiki, user_name
 from mwe_core.model.times import When
-from mwe_core.operations import amend, directory, forget, history, lookup, overview, pages
+from mwe_core.operations import amend, directory, forget, history, lookup, overview, pages, sharing
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.tokens import Tokens
 from mwe_core.seams import Curator, Embedder, Metric, Reranker, Store
@@ -197,8 +197,8 @@ class Memory:
         revoke: Sequence[str] = (),
         private: bool = False,
     ) -> results.Changed:
-        """Add to a fact's allow list and take from it. `private` empties it first."""
-        return amend.share(self._engine, self.user, fact_id, allow, revoke, private)
+        """Add to a fact's allow list and take from it. `private` first leaves it to its sender."""
+        return sharing.share(self._engine, self.user, fact_id, allow, revoke, private)
 
     def verify(self, fact_id: str) -> results.Changed:
         """Record that a fact still holds."""
@@ -373,10 +373,18 @@ class Memory:
         return directory.create_wiki(self._engine, self.user, name, shared_with)
 
     def share_wiki(
-        self, name: str, allow: Sequence[str] = (), *, revoke: Sequence[str] = ()
+        self,
+        name: str,
+        allow: Sequence[str] = (),
+        *,
+        revoke: Sequence[str] = (),
+        existing: bool = False,
     ) -> Wiki:
-        """Change who has access, and so who reads new facts. Existing facts keep their readers."""
-        return directory.share_wiki(self._engine, self.user, name, allow, revoke)
+        """Change who has access. Newcomers read new facts, and with `existing` the older ones too.
+
+        Whoever is revoked is taken off the wiki's facts.
+        """
+        return directory.share_wiki(self._engine, self.user, name, allow, revoke, existing)
 
     def groups(self) -> builtins.list[Group]:
         """The groups that this user is in."""

@@ -105,3 +105,46 @@ def test_a_smart_wiki_is_searched_but_never_written(ana, ben, flag):
     ana.forget(secret.fact_id)
     ana.upkeep()
     assert (snapshot(ana.home), ana.search("recipe")) == (before, [])
+
+
+@pytest.mark.parametrize("staged_first", [False, True])
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        (lambda ana, old: ana.supersede(old, "The rent is 950"), ["The rent is 950"]),
+        (lambda ana, old: ana.edit(old, "The rent is 950"), ["The rent is 950"]),
+        (lambda ana, old: ana.forget(old), []),
+        (lambda ana, old: ana.forget(old, purge=True), []),
+    ],
+)
+def test_a_staged_repeat_undoes_no_later_change(ana, staged_first, change, left):
+    if staged_first:
+        ana.ingest("the rent is 900.")
+    old = ana.capture("The rent is 900").fact_id
+    ana.ingest("The rent is 900")
+    change(ana, old)
+    assert (ana.upkeep().promoted, texts(ana.list())) == (0, left)
+    ana.ingest("The rent is 900")  # Said after the change, it is news.
+    assert ana.upkeep().promoted == 1
+
+
+@pytest.mark.parametrize("container", [False, True])
+@pytest.mark.parametrize("upkeep_between", [False, True])
+def test_a_hint_that_names_a_repeat_corrects_its_match(ana, container, upkeep_between):
+    ana.capture("The rent is 900")
+    repeat = ana.ingest("The rent is 900").fact_id
+    if upkeep_between:
+        ana.upkeep()
+    for rent in (950, 990):
+        ana.ingest(f"The rent is {rent}", supersedes=repeat, container=container)
+    ana.upkeep()
+    assert texts(ana.list()) == ["The rent is 990"]
+
+
+@pytest.mark.parametrize("later", ["edit", "supersede"])
+def test_a_staged_correction_does_not_retire_a_later_one(ana, later):
+    old = ana.capture("The rent is 900").fact_id
+    staged = ana.ingest("It went up to 950", supersedes=old).fact_id
+    newest = getattr(ana, later)(old, "The rent is 990").fact_id
+    ana.upkeep()
+    assert [(pair.a, pair.b) for pair in ana.review()] == [(newest, staged)]

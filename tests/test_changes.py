@@ -165,3 +165,30 @@ def test_a_correction_that_some_readers_could_not_read_is_refused(ana, ben, team
     ben.share(new, ["team"])
     ben.supersede(old, by=new)
     assert [fact.id for fact in ana.list()] == [new]
+
+
+def test_a_purge_wipes_forgotten_and_staged_twins_in_any_wiki(ana, home):
+    ana.create_wiki("office")
+    for wiki in ("ana", "office"):
+        ana.forget(ana.capture("Ben has zebra fever", wiki=wiki).fact_id)
+        ana.ingest("ben has zebra fever.", wiki=wiki)
+    ana.ingest("Ben has a zebra fever!")
+    fact_id = ana.capture("Ben has zebra fever").fact_id
+    ana.edit(fact_id, "Ben is unwell")
+    assert ana.forget(fact_id, purge=True).count == 1
+    assert (files_holding(home, b"zebra"), ana.upkeep().promoted) == ([], 0)
+    assert set(texts(ana.list(all=True))) == {""}
+
+
+def test_a_purge_names_the_twins_that_it_leaves(ana, ben, team):
+    left = [ana.capture("The dose is 50 mg", dedup=False).fact_id for _ in range(3)]
+    ana.supersede(left[1], "The dose is higher")
+    ana.edit(left[2], "Reworded")
+    left.append(ana.capture("The dose is 5.0 mg").fact_id)
+    ana.forget(left[3])
+    fact_id = ana.capture("The dose is 50 mg", wiki=team).fact_id
+    left.append(ben.capture("The dose is 50 mg", wiki=team).fact_id)
+    hidden = ben.capture("The dose is 50 mg").fact_id
+    unreached = " ".join(ana.forget(fact_id, purge=True).unreached)
+    assert [one in unreached for one in (*left, hidden)] == [True] * 5 + [False]
+    assert all(ana.show(one).fact.text for one in left)

@@ -35,7 +35,7 @@ def test_every_command_speaks_to_people_and_to_programs(mwe):
         "verify ID": "Verified",
         "link a.md kiln": "a.md",
         "backlinks kiln": "a.md",
-        "wiki pages": "inbox.md",
+        "wiki pages": "a.md",
         "read a.md": "Reworded\n[[kiln]]\n",
         "forget ID": "1 fact",
         "restore ID": "Restored",

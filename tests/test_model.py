@@ -81,19 +81,51 @@ class Machine(RuleBasedStateMachine):
         rows = sorted(self.model.rows, key=lambda row: row.status in statuses)[::-1]
         likely = sum(row.status in statuses for row in rows) or len(rows)
         row = rows[pick % (likely if pick < 10 else len(rows))]
-        return row, who or name(row.sender)
+        return row, who or (name(row.sender) if row.sender.startswith("user:") else "ana")
 
     def store(self, row, result):
         row.id = result.fact_id
         row.day = self.shown(name(row.sender), row.id).created.toordinal()
+        row.said_at = next(self.model.clock)
         self.model.rows.append(row)
+
+    def stored(self):
+        with self.ana._engine.store.reading() as transaction:
+            return {fact.id: fact for fact in transaction.facts(FactQuery(readers=None))}
+
+    def follow_copies(self, *statuses):
+        """Take over what became of repeats and twins, which `test_model_promises.py` judges."""
+        stored, rows = self.stored(), {row.id: row for row in self.model.rows}
+        for row in rows.values():
+            if row.is_repeat or row.status in statuses:
+                fact = stored[row.id]
+                assert fact.readers <= row.readers and fact.text in (row.text, "")
+                if fact.status == "active":
+                    self.model.restore(row)
+                    row.on_page = row.id in dict(regions(self.ana))
+                row.text, row.status, row.owner = fact.text, fact.status, fact.owner
+                row.allow, row.successor = frozenset(fact.allow), rows.get(fact.superseded_by)
+                row.is_duplicate = fact.decay_reason == "duplicate"
+
+    def lose_access(self, change, revoked=frozenset(), wiki=None):
+        """Make a change to the model's access, and take whoever loses by it off the facts."""
+        model, everyone = self.model, [*(f"user:{user}" for user in USERS), "group:team", "global"]
+        had = {at: {one for one in everyone if model.is_inside(one, at)} for at in model.wikis}
+        change()
+        for row in model.rows:
+            named = revoked if row.wiki == wiki else frozenset()
+            gone = {one for one in had[row.wiki] | named if not model.is_inside(one, row.wiki)}
+            model.take_off(row, gone, row.writer or row.sender)
+            row.allow -= named
+        self.follow_copies()
 
     def shown(self, user, fact_id):
         return self.ana.as_user(user).show(fact_id).fact
 
     def judge(self, row, dedup=True):
         """Of several matches, the model accepts whichever the engine names."""
-        matches = {match.id: match for match in self.model.repeated_by(row) if match is not row}
+        found = self.model.repeats_retired(row) or self.model.repeated_by(row)
+        matches = {match.id: match for match in found if match is not row}
         row.status = "active"
         if matches and dedup:
             fact = self.shown(name(row.sender), row.id)
@@ -155,6 +187,7 @@ class Machine(RuleBasedStateMachine):
         elif result := self.attempt(
             allowed and old.status == "active", user, "supersede", old.id, text
         ):
+            self.model.end(old)
             self.model.supersede(old, new)
         if result:
             self.store(new, result)
@@ -163,8 +196,7 @@ class Machine(RuleBasedStateMachine):
     def upkeep(self, user):
         assert self.attempt(True, user, "upkeep").problems == ()
         for row in [row for row in self.model.rows if row.status == "staged"]:
-            old = row.hint
-            if old and old.status == "active" and self.model.may_change(name(row.sender), old):
+            if old := self.model.target(row):
                 row.status = "active"
                 self.model.supersede(old, row)
             else:
@@ -179,8 +211,8 @@ class Machine(RuleBasedStateMachine):
         row, user = self.aim(pick, who, "active")
         allowed = self.model.may_write(user, row) and row.status == "active"
         if self.attempt(allowed, user, "edit", row.id, text) and text != row.text:
-            row.past.add(row.text)
-            row.text, row.on_page = text, True
+            self.model.edit(row, user, text)
+            row.on_page = True
 
     @has_rows
     @rule(pick=picks, who=actors, page=pages)
@@ -197,17 +229,24 @@ class Machine(RuleBasedStateMachine):
         row, user = self.aim(pick, who, "active", "staged")
         allow = add if anew else row.allow - revoke | add
         allowed = self.model.may_change(user, row) and self.model.may_allow(user, row, allow)
+        owner = row.sender if anew else row.owner
+        stay = (self.model.stands_for(one) for one in revoke - add - {row.sender})
+        allowed &= not any(ways & {owner, *allow} for ways in stay)
+        allowed &= not anew or row.sender == f"user:{user}"
         options = {"revoke": sorted(revoke), "private": anew}
         if self.attempt(allowed, user, "share", row.id, sorted(add), **options):
-            row.allow = allow
+            row.owner, row.allow = owner, allow
+            self.follow_copies("staged")
 
     @has_rows
     @rule(pick=picks, who=actors, purge=st.booleans())
     def forget(self, pick, who, purge):
         row, user = self.aim(pick, who, "active", "staged", "superseded")
-        if self.attempt(self.model.may_change(user, row), user, "forget", row.id, purge=purge):
+        if self.attempt(self.model.may_forget(user, row), user, "forget", row.id, purge=purge):
             (self.model.purge if purge else self.model.forget)(row)
             self.done["purge"] += purge
+            if purge:
+                self.follow_copies("staged", "forgotten")
 
     @has_rows
     @rule(pick=picks, who=actors)
@@ -215,6 +254,7 @@ class Machine(RuleBasedStateMachine):
         row, user = self.aim(pick, who, "forgotten", "superseded", "skipped")
         if self.attempt(self.model.may_write(user, row) and row.text, user, "restore", row.id):
             self.model.restore(row)
+            self.follow_copies()
 
     @rule(user=users, group=st.just("team"), member=users, joins=st.booleans())
     def change_group(self, user, group, member, joins):
@@ -223,7 +263,7 @@ class Machine(RuleBasedStateMachine):
         allowed = (user in before or not before) and after and (joins or member in before)
         method = "add_to_group" if joins else "remove_from_group"
         if self.attempt(allowed, user, method, group, [member]):
-            self.model.groups[group] = after
+            self.lose_access(lambda: self.model.groups.update({group: after}))
             self.model.wikis.setdefault(group, (f"group:{group}", frozenset([f"group:{group}"])))
 
     @rule(who=actors, wiki=st.sampled_from(WIKIS), add=principals, revoke=principals)
@@ -237,7 +277,8 @@ class Machine(RuleBasedStateMachine):
         user = who or owners[0]
         options = {"revoke": sorted(revoke)}
         if self.attempt(user in owners, user, "share_wiki", wiki, sorted(add), **options):
-            self.model.wikis[wiki] = owner, shared_with - revoke | add
+            changed = {wiki: (owner, shared_with - revoke | add)}
+            self.lose_access(lambda: self.model.wikis.update(changed), revoke - add - {owner}, wiki)
 
     @rule(user=users)
     def consolidate(self, user):
@@ -290,9 +331,8 @@ class Machine(RuleBasedStateMachine):
             source.unlink()
         elif how == "retype":
             source.write_text(before.replace(line, line.replace(row.text, text)))
-            if text not in row.past:  # An earlier text is a stale save.
-                row.past.add(row.text)
-                row.text = text
+            if text not in (*row.past, row.text):  # An earlier text is a stale save.
+                self.model.edit(row, user, text)
         elif how == "delete":
             source.write_text(before.replace(line, ""))
             if not before.endswith(line):  # The last region may be gone through a stale save.

@@ -15,7 +15,7 @@ def lived_in(ana, ben, team):
     first = ana.capture(KILN, wiki=team, page="kiln.md", topics=["kiln"], valid_to="2999-01-01")
     page = page_of(ana, "kiln.md", team)
     page.write_bytes(b"\xef\xbb\xbf# Caf\xe9\r\n" + page.read_bytes())
-    ben.capture(KILN, wiki=team, topics=["again"], valid_to="2998-01-01")
+    ben.capture(KILN, wiki=team, topics=["again"], valid_to="2999-01-01")
     ben.supersede(first.fact_id, "The kiln is serviced on Mondays", reason="changed")
     secret = ben.capture("The code is zebra", wiki=team, page="kiln.md", private=True)
     ben.edit(secret.fact_id, "The code is quartz")

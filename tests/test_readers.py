@@ -101,9 +101,9 @@ def test_only_the_owner_widens(ana, ben):
 
 def test_the_first_sender_reads_the_correction(ana, ben):
     ana.share_wiki("ana", ["user:ben"])
-    ana.supersede(ben.capture(KILN, wiki="ana", private=True).fact_id, "Corrected")
+    ana.supersede(ben.capture(KILN, wiki="ana", allow=[]).fact_id, "Corrected")
     assert texts(ben.list()) == ["Corrected"]
-    old = ben.capture("The code is 1", wiki="ana", private=True).fact_id
+    old = ben.capture("The code is 1", wiki="ana", allow=[]).fact_id
     ana.share_wiki("ana", revoke=["ben"])
     assert ana.supersede(old, "The code is 2").fact.readers == {"user:ana"}
 

@@ -98,7 +98,7 @@ fact_fields = together(
     click.option("--page", metavar="PATH", help="A page such as plans/q3.md."),
     click.option("--kind", metavar="KIND", help=f"One of {', '.join(KINDS)}."),
     principals("--allow", "A reader: user:NAME, group:NAME or global. Repeatable."),
-    click.option("--private", is_flag=True, help="No reader but the owner and you."),
+    click.option("--private", is_flag=True, help="No reader but you."),
     click.option("--topic", "topics", multiple=True, callback=split_commas, help="Repeatable."),
     click.option("--valid-from", metavar="TIME", help="When it starts to hold. [now]"),
     click.option("--valid-to", metavar="TIME", help="When it stops holding."),

@@ -75,16 +75,22 @@ def create_wiki(memory: Memory, name: str, share: list[str] | None) -> Reply:
 @command("share")
 @click.argument("name")
 @options.sharing
-def share_wiki(memory: Memory, name: str, **who: list[str] | None) -> Reply:
+@click.option("--existing", is_flag=True, help="Add them to its older facts too.")
+def share_wiki(memory: Memory, name: str, existing: bool, **who: list[str] | None) -> Reply:
     """Change who has access to a wiki.
 
-    They read and write its pages, and read new facts. Existing facts keep their readers.
+    They read and write its pages, and read new facts. Whoever is revoked is taken off its facts.
     """
     allow, revoke = options.allowed_and_revoked(who)
-    wiki = memory.share_wiki(name, allow, revoke=revoke)
-    return Reply(
-        wiki, [*views.wikis([wiki]), "Existing facts keep their readers: see `mwe share`."]
-    )
+    wiki = memory.share_wiki(name, allow, revoke=revoke, existing=existing)
+    lines = list(views.wikis([wiki]))
+    if allow and existing:
+        lines.append("They read its older facts too, but none that was kept for fewer readers.")
+    elif allow:
+        lines.append("Older facts keep their readers. To share those too, add --existing.")
+    if revoke:
+        lines.append("Whoever lost access now reads only what they wrote there.")
+    return Reply(wiki, lines)
 
 
 @command("list")

@@ -10,7 +10,7 @@ from mwe_core.model.names import Group, Wiki
 Lines = Iterator[str]
 
 _SHOWN_REFUSALS = 20
-_JOINED_BY = {"skipped": "for", "staged": "to replace", "kept-both": "and"}
+_JOINED_BY = {"skipped": "for", "staged": "to replace", "kept-both": "and", "tagged": "from"}
 
 
 def place(fact: Fact) -> str:
@@ -25,6 +25,9 @@ def capture(result: results.Captured | results.Skipped) -> Lines:
     if isinstance(result, results.Skipped):
         match = f"{an_id(result.matched_fact_id)}  {brief(result.matched_text)}"
         yield f"{verb('skipped')}: it repeats {match}"
+        topics = ", ".join(result.added_topics)
+        added = topics and f", now also under {topics}"
+        yield safe(f"  That is on {result.matched_wiki}/{result.matched_page}{added}")
         yield from _close_to(result.similar)
         yield dim(f"  To keep it anyway: mwe restore {short_id(result.fact_id)}")
         return

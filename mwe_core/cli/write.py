@@ -62,7 +62,7 @@ def move(memory: Memory, fact_id: str, page: str) -> Reply:
 @command()
 @options.fact_id
 @options.sharing
-@click.option("--private", is_flag=True, help="Empty the allow list first.")
+@click.option("--private", is_flag=True, help="First leave no reader but you, its sender.")
 def share(memory: Memory, fact_id: str, private: bool, **who: list[str] | None) -> Reply:
     """Change who may read a fact.
 

@@ -2,8 +2,14 @@
 
 from datetime import datetime
 
+from mwe_core.model import limits
 from mwe_core.model.facts import RULES_PAGE, Fact
-from mwe_core.model.names import GLOBAL
+from mwe_core.model.names import GLOBAL, name_of
+from mwe_core.text.references import means_another_time, names_the_speaker
+
+# Topics that a note's front matter became. They tell facts apart, where others only label them.
+_AUTHOR = "author:"
+_DISTINCT = ("project:", "status:")
 
 
 class FactRules:
@@ -14,7 +20,9 @@ class FactRules:
         return fact.wiki, fact.owner, fact.kind, fact.page == RULES_PAGE
 
     def comparable(self, kept: Fact, new: Fact) -> bool:
-        """A fact that has ended is repeated only by one with the same window."""
+        """Two people's "I" are not even a near match. An ended fact matches only its own window."""
+        if _shifts(new.text, kept, new) and _shifts(kept.text, kept, new):
+            return False
         if not (kept.has_ended(self.now) or new.has_ended(self.now)):
             return True
         return kept.valid_to == new.valid_to and (
@@ -23,10 +31,47 @@ class FactRules:
         )
 
     def obstacle(self, kept: Fact, new: Fact) -> str | None:
-        if GLOBAL not in kept.allow and not kept.readers.issuperset(new.allow):
+        """Why a fact is not dropped for one that says the same, unless a person decides so."""
+        if any(topic.startswith(_DISTINCT) for topic in {*new.topics} - {*kept.topics}):
+            return "the same, of another project or status"
+        other_end = "the same, for another time" if kept.valid_to != new.valid_to else None
+        return self.loss(kept, new) or other_end
+
+    def loss(self, survivor: Fact, loser: Fact) -> str | None:
+        """What would be lost, or given away, if one fact stood for the other."""
+        if not _reaches(survivor, loser):
             return "the same, for other readers"
-        starts_later = kept.valid_from > max(new.valid_from, self.now)
-        ends_sooner = kept.valid_to is not None and (
-            new.valid_to is None or kept.valid_to < new.valid_to
+        if topics := {*loser.topics} - {*survivor.topics}:
+            if not _reaches(loser, survivor):
+                return "the same, with topics for fewer readers"
+            if len(topics) + len(survivor.topics) > limits.LIST_ITEMS:
+                return "the same, with more topics than one fact can have"
+        if shift := _shifts(survivor.text, survivor, loser) or _shifts(loser.text, survivor, loser):
+            return f"the same words, {shift}"
+        starts_later = not survivor.has_started(max(loser.valid_from, self.now))
+        ends_sooner = survivor.valid_to is not None and (
+            loser.valid_to is None or survivor.valid_to < loser.valid_to
         )
         return "the same, for another time" if starts_later or ends_sooner else None
+
+
+def _reaches(fact: Fact, other: Fact) -> bool:
+    return GLOBAL in fact.allow or fact.readers.issuperset(other.allow)
+
+
+def _shifts(text: str, one: Fact, other: Fact) -> str | None:
+    """How a text's meaning would shift between the two facts' speakers or days, if at all."""
+    is_a_groups = one.owner.startswith("group:")  # Then "we" is the group, whoever says it.
+    if _speaker(one) != _speaker(other) and names_the_speaker(text, plural=not is_a_groups):
+        return "said by someone else"
+    if means_another_time(text, one.valid_from.date(), other.valid_from.date()):
+        return "said on another day"
+    return None
+
+
+def _speaker(fact: Fact) -> str:
+    """A note's sender is whoever synced it, so its author counts instead."""
+    for topic in fact.topics:
+        if topic.startswith(_AUTHOR):
+            return topic.removeprefix(_AUTHOR)
+    return name_of(fact.sender)

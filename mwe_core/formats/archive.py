@@ -91,6 +91,10 @@ def _account(value: Mapping[str, Any]) -> dict[str, Any]:
         "owner": _principal(value["owner"]),
         "shared_with": list(map(_principal, value["shared_with"])),
     }
+    for key in value.keys() & {"spelling", "named_as"}:
+        if clean_name(value[key]) != clean_name(value["name"]):
+            raise ValueError(f"its {key} is of another name")
+        account[key] = value[key]
     if account["kind"] == "group":
         account["members"] = list(map(clean_name, value.get("members", ())))
     return account

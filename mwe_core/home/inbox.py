@@ -52,5 +52,9 @@ class Inbox:
             return 0
 
 
+def is_inbox(page: str) -> bool:
+    return page == _name(1) or bool(_INBOX.fullmatch(page))
+
+
 def _name(number: int) -> str:
     return "inbox.md" if number <= 1 else f"inbox-{number}.md"

@@ -63,3 +63,8 @@ class EmbedderError(MweError):
 
 class PluginError(MweError):
     """A plugin that was asked for is missing or broken."""
+
+
+def require_text(value: object, what: str) -> None:
+    if not isinstance(value, str):
+        raise InvalidInput(f"{what} must be a string, not {type(value).__name__}.")

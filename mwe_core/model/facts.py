@@ -1,6 +1,6 @@
 """Facts, the claims that they are made from, and journal entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from attrs import frozen
 from uuid_utils import uuid7
 
 from mwe_core.model import limits
-from mwe_core.model.errors import BodyContainsMarker, EmptyBody, InvalidInput
+from mwe_core.model.errors import BodyContainsMarker, EmptyBody, InvalidInput, require_text
 from mwe_core.model.times import When
 
 KINDS = ("memory", "decision", "work-state", "person")
@@ -26,6 +26,8 @@ Action = Literal[
     "edited",
     "moved",
     "shared",
+    "private",
+    "tagged",
     "verified",
     "forgotten",
     "purged",
@@ -74,9 +76,18 @@ class Fact:
         return self.status == "staged"
 
     @property
+    def is_repeat(self) -> bool:
+        """Retired in favour of `superseded_by`, which says the same: skipped or merged."""
+        return self.status == "skipped" or self.decay_reason == "duplicate"
+
+    @property
     def stable_id(self) -> str:
         """The id that it has on every machine that syncs it."""
         return self.external_id or self.id
+
+    def has_started(self, at: datetime) -> bool:
+        """One that holds from its capture has, even if that machine's clock was ahead."""
+        return self.valid_from <= at or self.valid_from == self.created
 
     def has_ended(self, at: datetime) -> bool:
         return self.valid_to is not None and self.valid_to <= at
@@ -132,6 +143,7 @@ def short_id(fact_id: str) -> str:
 
 def clean_text(text: str) -> str:
     """Check that a text can be a fact, and give it `\\n` line ends."""
+    require_text(text, "The text")
     if not text or text.isspace():
         raise EmptyBody("The text is blank. Give the fact to remember.")
     size = len(text.encode(errors="replace"))
@@ -148,12 +160,14 @@ def clean_text(text: str) -> str:
 
 def clean_label(label: str, what: str) -> str:
     """Check a short text, such as a topic or a reason."""
+    require_text(label, what)
     limits.require_within(len(label), limits.LABEL_CHARACTERS, what, "characters")
     _require_storable(label)
     return " ".join(label.split())
 
 
 def clean_kind(kind: str) -> str:
+    require_text(kind, "A kind")
     folded = "-".join(kind.lower().replace("_", " ").split())
     if folded not in KINDS:
         raise InvalidInput(f"{kind[:40]!r} is not a kind. Use one of {', '.join(KINDS)}.")
@@ -169,6 +183,8 @@ def listed(items: Sequence[str]) -> Sequence[str]:
     """A list of names, where one string counts as a list of one rather than of its letters."""
     if isinstance(items, str):
         return (items,)
+    if not isinstance(items, Collection) or not all(isinstance(item, str) for item in items):
+        raise InvalidInput(f"Give a list of strings, not {repr(items)[:40]}.")
     limits.require_within(len(items), limits.LIST_ITEMS, "The list", "items")
     return items
 

@@ -5,7 +5,7 @@ import unicodedata
 
 from attrs import frozen
 
-from mwe_core.model.errors import InvalidInput
+from mwe_core.model.errors import InvalidInput, require_text
 from mwe_core.model.limits import NAME_CHARACTERS
 
 GLOBAL = "global"
@@ -19,6 +19,11 @@ class Wiki:
     owner: str
     shared_with: tuple[str, ...] = ()
 
+    @property
+    def audience(self) -> tuple[str, ...]:
+        """The principals that have access."""
+        return self.owner, *self.shared_with
+
 
 @frozen
 class Group:
@@ -28,6 +33,7 @@ class Group:
 
 def clean_name(name: str) -> str:
     """Fold a name's case, and check that it can name a folder on every system."""
+    require_text(name, "A name")
     folded = unicodedata.normalize("NFC", name.strip().casefold())
     if len(folded) > NAME_CHARACTERS or not _NAME.fullmatch(folded):
         raise InvalidInput(
@@ -39,9 +45,24 @@ def clean_name(name: str) -> str:
     return folded
 
 
-def user_name(name: str) -> str:
+class UserName(str):
+    """A user's folded name, with the `spelling` that the caller gave, if it came from one.
+
+    Ids that differ only by case fold to one name, and only the spelling can keep them apart.
+    """
+
+    spelling: str | None = None
+
+
+def user_name(name: str) -> UserName:
     """The name in `ana` or `user:ana`."""
-    return clean_name(name.strip().casefold().removeprefix("user:"))
+    if isinstance(name, UserName):
+        return name
+    require_text(name, "A user")
+    spelling = unicodedata.normalize("NFC", re.sub(r"(?i)^user:", "", name.strip()).strip())
+    folded = UserName(clean_name(spelling))
+    folded.spelling = spelling
+    return folded
 
 
 def name_of(principal: str) -> str:

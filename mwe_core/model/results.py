@@ -37,6 +37,10 @@ class Skipped:
     similar: tuple[Similar, ...] = ()
     """Other facts that differ from it by a number or a negation, and may be out of date."""
     action: str = "skipped"
+    matched_wiki: str | None = None
+    matched_page: str | None = None
+    added_topics: tuple[str, ...] = ()
+    """The repeat's topics that the match lacked, and now has."""
 
 
 @frozen

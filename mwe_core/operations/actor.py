@@ -6,13 +6,14 @@ from typing import Any
 
 from attrs import evolve
 
-from mwe_core.model.errors import AccessDenied, FactNotFound, InvalidInput, WikiError
+from mwe_core.model.errors import AccessDenied, FactNotFound, InvalidInput, WikiError, require_text
 from mwe_core.model.facts import Fact, listed
-from mwe_core.model.names import GLOBAL, Wiki, clean_name, name_of
+from mwe_core.model.names import GLOBAL, UserName, Wiki, clean_name, name_of, user_name
 from mwe_core.seams import FactQuery, Transaction
 
 # One record for each name: its `kind` (user, group or wiki), its wiki's `owner` and
-# `shared_with`, and a user's `groups` or a group's `members`.
+# `shared_with`, and a user's `groups` or a group's `members`. A user has the `spelling` that they
+# act under or, until they do, the one that they were `named_as`.
 NAMES = "names"
 Account = dict[str, Any]
 # For each principal, the wikis that it has access to, apart from the one of its own name.
@@ -45,8 +46,14 @@ class Actor:
         account = self.account(user) or user_account(user)
         if account["kind"] != "user":
             raise AccessDenied(f"{user!r} names a {account['kind']}. Act as a user, with --as.")
-        groups = (f"group:{name}" for name in account["groups"])
-        self.principals = frozenset((self.principal, GLOBAL, *groups))
+        self.spelling = user.spelling if isinstance(user, UserName) else None
+        if self.spelling:
+            _require_spelling(account, self.spelling, acting=True)
+        self.principals = self.principals_of(self.principal)
+        self.named: dict[str, str] = {}
+        """The spellings of the users that it was given who have none on record."""
+        self.private: set[str] = set()
+        """The ids of the facts that it was asked to keep private."""
 
     def account(self, name: str) -> Account | None:
         if name not in self._accounts:
@@ -57,16 +64,44 @@ class Actor:
         self._accounts[name] = account
         save_account(self.transaction, name, account)
 
+    @property
+    def has_new_spelling(self) -> bool:
+        """Whether the user has an account, and acts under it for the first time."""
+        account = self.account(self.name)
+        return bool(self.spelling and account and "spelling" not in account)
+
+    def save_spellings(self) -> None:
+        """Make the accounts of the user and of those that they named, if need be."""
+        if self.has_new_spelling or self.account(self.name) is None:
+            account = dict(self.account(self.name) or user_account(self.name))
+            if self.spelling:
+                account.pop("named_as", None)
+                account["spelling"] = self.spelling
+            self.save_account(self.name, account)
+        for name, spelling in self.named.items():
+            account = self.account(name) or user_account(name)
+            if account["kind"] == "user" and account.keys().isdisjoint(("spelling", "named_as")):
+                self.save_account(name, account | {"named_as": spelling})
+
+    def user_named(self, text: str) -> str:
+        name = user_name(text)
+        if (account := self.account(name)) is None:
+            self.named.setdefault(name, name.spelling or name)
+        elif name.spelling and name.spelling != name:  # Results show names folded.
+            _require_spelling(account, name.spelling, acting=False)
+        return name
+
     def principal_named(self, text: str) -> str:
         """`user:NAME`, `group:NAME` or `global`, from that or from a bare name that exists."""
-        kind, _, name = text.strip().casefold().rpartition(":")
-        if (kind, name) == ("", GLOBAL):
+        require_text(text, "A user or group")
+        kind, _, spelling = text.strip().rpartition(":")
+        if text.strip().casefold() == GLOBAL:
             return GLOBAL
-        name = clean_name(name)
+        kind, name = kind.casefold(), clean_name(spelling)
         account = self.account(name)
         held = account["kind"] if account else "user" if kind == "user" or name == self.name else ""
         if held in ("user", "group") and kind in ("", held):
-            return f"{held}:{name}"
+            return f"{held}:{self.user_named(spelling) if held == 'user' else name}"
         if held:
             raise InvalidInput(f"{name!r} names a {held}. Give user:NAME, group:NAME or global.")
         # A group that is not there yet could be made by anyone, who would then be a reader.
@@ -89,7 +124,7 @@ class Actor:
     def wiki(self, name: str | None) -> Wiki:
         """A wiki that the user has access to: by default their own."""
         name = self.name if name is None else clean_name(name)
-        wiki = self._wiki(name)
+        wiki = self.any_wiki(name)
         if wiki is None:
             raise WikiError(f"There is no wiki {name!r}. Make it with `mwe wiki create {name}`.")
         if not self.has_access(name):
@@ -102,18 +137,28 @@ class Actor:
     def wikis(self) -> list[Wiki]:
         return [self.wiki(name) for name in self.wiki_names()]
 
-    def wiki_names(self) -> list[str]:
-        """Of those that the user has access to."""
-        names = {name_of(principal) for principal in self.principals - {GLOBAL}}
-        for principal in self.principals:
-            names.update(self.transaction.record(_OPEN_TO, principal) or ())
+    def principals_of(self, principal: str | None) -> frozenset[str]:
+        """All that a principal stands for now, or that the user does for None."""
+        if principal is None:
+            return self.principals
+        is_user = principal.startswith("user:")
+        groups = (self.account(name_of(principal)) or {}).get("groups", ()) if is_user else ()
+        return frozenset((principal, GLOBAL, *(f"group:{name}" for name in groups)))
+
+    def wiki_names(self, principal: str | None = None) -> list[str]:
+        """Of those that the user, or another principal, has access to."""
+        principals = self.principals_of(principal)
+        names = {name_of(one) for one in principals - {GLOBAL}}
+        for one in principals:
+            names.update(self.transaction.record(_OPEN_TO, one) or ())
         return sorted(names)
 
-    def has_access(self, name: str) -> bool:
-        wiki = self._wiki(name)
-        return wiki is not None and not self.principals.isdisjoint((wiki.owner, *wiki.shared_with))
+    def has_access(self, name: str, principal: str | None = None) -> bool:
+        wiki = self.any_wiki(name)
+        return wiki is not None and not self.principals_of(principal).isdisjoint(wiki.audience)
 
-    def _wiki(self, name: str) -> Wiki | None:
+    def any_wiki(self, name: str) -> Wiki | None:
+        """Whoever has access to it."""
         account = self.account(name) or (user_account(name) if name == self.name else None)
         return Wiki(name, account["owner"], tuple(account["shared_with"])) if account else None
 
@@ -129,14 +174,26 @@ class Actor:
 
     def reads(self, principal: str, fact: Fact) -> bool:
         """Whether a user, or all of a group, may read a fact."""
-        is_user = principal.startswith("user:")
-        groups = (self.account(name_of(principal)) or {}).get("groups", ()) if is_user else ()
-        return not fact.readers.isdisjoint((principal, GLOBAL, *(f"group:{one}" for one in groups)))
+        return not fact.readers.isdisjoint(self.principals_of(principal))
+
+    def has_left(self, fact: Fact) -> bool:
+        """Whether the user said it in a wiki that they no longer have access to."""
+        return fact.sender == self.principal and not self.has_access(fact.wiki)
 
     def may_change(self, fact: Fact) -> bool:
-        return fact.owner in self.principals or fact.sender == self.principal
+        is_theirs = fact.owner in self.principals or fact.sender == self.principal
+        return is_theirs and not self.has_left(fact)
+
+    def may_forget(self, fact: Fact) -> bool:
+        """A private fact too, after leaving its wiki, or nobody could ever be rid of it."""
+        return self.may_change(fact) or fact.readers == {self.principal}
 
     def require_change(self, fact: Fact) -> None:
+        if self.has_left(fact):
+            raise AccessDenied(
+                f"{self.name} no longer has access to the wiki {fact.wiki!r}, and cannot change "
+                f"fact {fact.id}. Ask someone who has."
+            )
         if not self.may_change(fact):
             raise AccessDenied(
                 f"Only its owner ({fact.owner}) or its sender may change fact {fact.id}. Ask them, "
@@ -160,6 +217,7 @@ class Actor:
 
     def find(self, ending: str, unknown: type[FactNotFound] = FactNotFound) -> Fact:
         """The one readable fact whose id ends so."""
+        require_text(ending, "An id")
         ending = ending.strip().lower()
         found = self.facts(id_ending=ending, limit=2) if _ID_ENDING.fullmatch(ending) else []
         if len(found) > 1:
@@ -169,15 +227,33 @@ class Actor:
         return found[0]
 
     def shown(self, facts: Iterable[Fact]) -> list[Fact]:
-        """Readable facts without what else they would give away: a page name or a hidden id."""
+        """Readable facts without what else they would give away.
+
+        That is a page name, a hidden id, or topics that others added after the user had left.
+        """
         facts = list(facts)
         successors = {fact.superseded_by for fact in facts if fact.superseded_by}
         if successors:
             readable = self.transaction.locations(self.query(ids=successors))
             successors -= {fact_id for _, _, fact_id in readable}
         closed = {wiki for wiki in {fact.wiki for fact in facts} if not self.has_access(wiki)}
-        facts = [evolve(fact, page=None) if fact.wiki in closed else fact for fact in facts]
+        facts = [self._from_outside(fact) if fact.wiki in closed else fact for fact in facts]
         return [
             evolve(fact, superseded_by=None) if fact.superseded_by in successors else fact
             for fact in facts
         ]
+
+    def _from_outside(self, fact: Fact) -> Fact:
+        is_shared = self.has_left(fact) and len(fact.readers) > 1
+        return evolve(fact, page=None, topics=() if is_shared else fact.topics)
+
+
+def _require_spelling(account: Account, spelling: str, acting: bool) -> None:
+    """People write the name `ben` as `Ben`, so its first letter is open in naming someone."""
+    own = account.get("spelling") or account.get("named_as") or spelling
+    start = 0 if acting and "spelling" in account else 1
+    if own[start:] != spelling[start:]:
+        raise AccessDenied(
+            f"{spelling!r} differs only by letter case from the user {own!r}, and two ids must "
+            f"not share one memory. If it is the same person, write {own!r}."
+        )

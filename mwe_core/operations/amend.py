@@ -1,9 +1,9 @@
 """Changes to a fact that write no new text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mwe_core.model.errors import FactNotFound, InvalidInput, PreviousFactNotFound
+from mwe_core.model.errors import FactNotFound, InvalidInput, PreviousFactNotFound, require_text
 from mwe_core.model.facts import Fact
 from mwe_core.model.results import Changed, Superseded
 from mwe_core.operations.actor import Actor
@@ -16,28 +16,11 @@ def move(engine: Engine, user: str, fact_id: str, page: str) -> Changed:
         require_active(change, fact)
         change.require_write(fact)
         engine.tree.require_writable(fact.wiki)
+        require_text(page, "A page")
         page = engine.tree.locator(fact.wiki).locate(page)
         if page == fact.page:
             return Changed(fact.id, fact, "unchanged")
         return Changed(fact.id, change.update(fact, "moved", {"page": page}), "moved")
-
-
-def share(
-    engine: Engine,
-    user: str,
-    fact_id: str,
-    allow: Sequence[str],
-    revoke: Sequence[str],
-    private: bool,
-) -> Changed:
-    with _amending(engine, user, fact_id) as (change, fact):
-        kept = set() if private else set(fact.allow) - change.revoked(revoke, fact.allow)
-        wanted = tuple(sorted(kept.union(change.principals_named(allow))))
-        change.require_no_wider(fact, wanted)
-        if wanted == fact.allow:
-            return Changed(fact.id, change.shown([fact])[0], "unchanged")
-        shared = change.update(fact, "shared", {"allow": wanted})
-        return Changed(fact.id, change.shown([shared])[0], "shared")
 
 
 def verify(engine: Engine, user: str, fact_id: str) -> Changed:
@@ -72,6 +55,8 @@ def supersede_by(
                 f"`mwe share {successor.id} {' '.join(left_out)}` first."
             )
         change.supersede(fact, successor.id, reason, decay_reason)
+        if decay_reason == "duplicate":
+            successor = change.add_topics(successor, fact)
         return Superseded(successor.id, fact.id, change.shown([successor])[0])
 
 

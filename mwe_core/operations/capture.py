@@ -9,7 +9,7 @@ from mwe_core.dedup.screening import Screening
 from mwe_core.dedup.sieve import Finding
 from mwe_core.model.errors import CaptureVetoed, MweError
 from mwe_core.model.facts import Claim, Fact
-from mwe_core.model.results import Captured, Skipped
+from mwe_core.model.results import Captured, Similar, Skipped
 from mwe_core.operations import index_record
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import Change, changing, reading
@@ -88,6 +88,7 @@ def commit_drafts(
                     continue
                 screening.judge()
             # 5. Insert. Leaving the block commits, then appends regions (6) and records them (7).
+            change.take_over(actor)
             if also:
                 also(change)
             return insert(engine, change, facts, indexed, screening.findings if screening else {})
@@ -97,7 +98,7 @@ def insert(
     engine: Engine,
     change: Change,
     facts: Sequence[Fact],
-    indexed: Indexed,
+    indexed: Indexed | None,
     findings: Mapping[int, Finding],
 ) -> list[Captured | Skipped]:
     """New facts are added. Those from the buffer are rows already, and change their status."""
@@ -106,18 +107,20 @@ def insert(
         facts = [evolve(fact, status="active") for fact in facts]
     repeats = {at for at, finding in findings.items() if finding.repeats}
     kept = placed(engine, {at: fact for at, fact in enumerate(facts) if at not in repeats})
-    rows: list[Fact] = []
+    if is_promotion:
+        change.promote(list(kept.values()))
+    rows = {fact.id: fact for fact in kept.values()} if repeats else {}
+    if stored := {one.repeats.fact_id for one in findings.values() if one.repeats} - rows.keys():
+        rows |= {fact.id: fact for fact in change.facts(ids=stored)}
+    new: list[Fact] = []
     results: list[Captured | Skipped] = []
     for at, fact in enumerate(facts):
         match, similar = findings.get(at, _NOTHING_NEAR)
         if match:
-            rows.append(evolve(fact, status="skipped", superseded_by=match.fact_id))
-            results.append(Skipped(fact.id, match.fact_id, match.similarity, match.text, similar))
-            change.note(
-                "skipped", fact.wiki, fact.id, match.fact_id, match.reason, match.similarity
-            )
+            new.append(evolve(fact, status="skipped", superseded_by=match.fact_id))
+            results.append(_skip(change, fact, rows[match.fact_id], match, similar))
         else:
-            rows.append(kept[at])
+            new.append(kept[at])
             results.append(Captured(fact.id, kept[at], similar))
             change.note("captured", fact.wiki, fact.id)
             for near in similar:
@@ -125,8 +128,27 @@ def insert(
                     "similar", fact.wiki, fact.id, near.fact_id, near.reason, near.similarity
                 )
     if is_promotion:
-        change.promote(rows)
+        change.promote([new[at] for at in repeats])
     else:
-        change.add(rows)
-    indexed.write(change.transaction, kept)
+        change.add(new)
+    if indexed:
+        indexed.write(change.transaction, kept)
     return results
+
+
+def _skip(
+    change: Change, repeat: Fact, row: Fact, match: Similar, similar: tuple[Similar, ...]
+) -> Skipped:
+    change.note("skipped", repeat.wiki, repeat.id, row.id, match.reason, match.similarity)
+    row = change.current(row)
+    tagged = change.add_topics(row, repeat) if repeat.topics and row.status == "active" else row
+    return Skipped(
+        repeat.id,
+        row.id,
+        match.similarity,
+        match.text,
+        similar,
+        matched_wiki=row.wiki,
+        matched_page=row.page,
+        added_topics=tagged.topics[len(row.topics) :],
+    )

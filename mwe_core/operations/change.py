@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
 from attrs import evolve
 
 from mwe_core.model import times
-from mwe_core.model.errors import MweError, WikiError
+from mwe_core.model.errors import MweError, StoreError, WikiError
 from mwe_core.model.facts import Action, Entry, Fact
-from mwe_core.operations.actor import Actor, user_account
+from mwe_core.operations import former_readers
+from mwe_core.operations.actor import Actor
 from mwe_core.operations.engine import Engine
 from mwe_core.seams import FactQuery, JournalQuery, Transaction
 
@@ -31,12 +32,23 @@ class Change(Actor):
         self.updated: dict[str, Fact] = {}
         self.earlier: dict[str, Fact] = {}
         self.stale: list[Fact] = []
+        self.left_to_upkeep: set[str] = set()
+        """Facts that are not rendered now, since this home's users may not read them."""
         self.instead_of_rendering: Callable[[], None] | None = None
         self.outlasts_its_pages = False
         """If a page cannot be written, new facts stay as pending renders and are not withdrawn."""
 
     def note(self, action: Action, wiki: str, *details: Any, **more: Any) -> None:
         self.entries.append(Entry(self.now, self.principal, action, wiki, *details, **more))
+
+    def take_over(self, drafter: Actor) -> None:
+        """Record what was asked of the actor that drafted this change's facts."""
+        self.named |= drafter.named
+        self.private |= drafter.private
+
+    def current(self, fact: Fact) -> Fact:
+        """A row as this change has left it so far, which the store learns only at the end."""
+        return self.updated.get(fact.id, fact)
 
     def add(self, facts: list[Fact]) -> None:
         self.transaction.add_facts(facts)
@@ -56,8 +68,10 @@ class Change(Actor):
         similarity: float | None = None,
     ) -> Fact:
         """Set fields, and journal what they were."""
+        if values.get("text"):
+            values = {**values, **former_readers.for_new_text(self, fact)}
         before = {name: _as_json(getattr(fact, name)) for name in values}
-        if "text" in values:  # Whoever becomes a reader later is not shown this text.
+        if values.keys() & {"text", "page", "topics"}:  # A later reader is not shown these.
             before["readers"] = sorted(fact.readers)
         kept = None if action == "purged" else before
         self.note(action, fact.wiki, fact.id, other_id, reason, similarity, kept)
@@ -81,6 +95,14 @@ class Change(Actor):
             "decay_reason": fact.decay_reason or decay_reason,
         }
         return self.update(fact, "superseded", values, reason, successor_id, similarity)
+
+    def add_topics(self, match: Fact, repeat: Fact) -> Fact:
+        """Give a fact the topics of a repeat that it stands for."""
+        match = self.current(match)
+        topics = tuple(dict.fromkeys((*match.topics, *repeat.topics)))
+        if topics == match.topics:
+            return match
+        return self.update(match, "tagged", {"topics": topics}, other_id=repeat.id)
 
     def put_back(self, fact: Fact, reason: str | None = None) -> Fact:
         """Undo a fact's last retirement."""
@@ -106,14 +128,24 @@ class Change(Actor):
     def flush(self) -> None:
         if self.updated:
             self.transaction.update_facts(list(self.updated.values()))
+        # In one's own wiki, nothing in a row tells "private" from "not shared yet".
+        for fact in (*self.added, *self.updated.values()) if self.private else ():
+            if fact.id in self.private:
+                self.note("private", fact.wiki, fact.id)
         if self.entries:
-            if self.account(self.name) is None:
-                self.save_account(self.name, user_account(self.name))
+            self.save_spellings()
             self.transaction.add_entries(self.entries)
 
 
 @contextmanager
 def reading(engine: Engine, user: str) -> Iterator[Actor]:
+    with engine.store.reading() as transaction:
+        if not (actor := Actor(transaction, user)).has_new_spelling:
+            yield actor
+            return
+    # Once for each user. A store that cannot be written is still read.
+    with suppress(StoreError), engine.store.writing() as transaction:
+        Actor(transaction, user).save_spellings()
     with engine.store.reading() as transaction:
         yield Actor(transaction, user)
 
@@ -166,7 +198,8 @@ def _render(engine: Engine, change: Change, entries: list[Entry]) -> None:
             earlier.page,
             earlier.status,
         )
-        if differs and (fact.status == "active" or not earlier.fresh):
+        is_due = differs and fact.id not in change.left_to_upkeep
+        if is_due and (fact.status == "active" or not earlier.fresh):
             for page in filter(None, (fact.page, earlier.page)):
                 pages.setdefault((fact.wiki, page), {})[fact.id] = fact
     for fact in change.stale:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from mwe_core.model.errors import AccessDenied, InvalidInput, WikiError
 from mwe_core.model.facts import listed
 from mwe_core.model.names import Group, Wiki, clean_name, user_name
+from mwe_core.operations import sharing
 from mwe_core.operations.actor import Account, Actor, user_account
 from mwe_core.operations.change import changing, reading
 from mwe_core.operations.engine import Engine
+from mwe_core.operations.rekeying import changing_readers
 
 
 def wikis(engine: Engine, user: str) -> list[Wiki]:
@@ -30,14 +32,22 @@ def create_wiki(engine: Engine, user: str, name: str, shared_with: Sequence[str]
 
 
 def share_wiki(
-    engine: Engine, user: str, name: str, allow: Sequence[str], revoke: Sequence[str]
+    engine: Engine,
+    user: str,
+    name: str,
+    allow: Sequence[str],
+    revoke: Sequence[str],
+    existing: bool,
 ) -> Wiki:
-    with changing(engine, user) as change:
+    with changing_readers(engine, user) as change:
         wiki = change.wiki(name)
         if wiki.owner not in change.principals:
             raise AccessDenied(f"Only its owner ({wiki.owner}) may share the wiki {wiki.name!r}.")
-        kept = set(wiki.shared_with) - change.revoked(revoke, wiki.shared_with)
-        shared = sorted(kept.union(change.principals_named(allow)))
+        added = change.principals_named(allow)
+        revoked = change.revoked(revoke, wiki.shared_with).difference(added)
+        shared = sorted({*wiki.shared_with, *added} - revoked)
+        if existing:
+            sharing.widen_older_facts(change, wiki, added)
         if tuple(shared) != wiki.shared_with:
             account = change.account(wiki.name) or user_account(user)
             change.save_account(wiki.name, account | {"shared_with": shared})
@@ -47,6 +57,8 @@ def share_wiki(
                 reason=f"now with {', '.join(shared) or 'nobody'}",
                 before={"shared_with": list(wiki.shared_with)},
             )
+        if revoked:
+            sharing.end_sharing(engine, change, wiki, revoked - {wiki.owner})
         return change.wiki(name)
 
 
@@ -60,8 +72,9 @@ def change_group(
     engine: Engine, user: str, name: str, add: Sequence[str], remove: Sequence[str]
 ) -> Group:
     name = clean_name(name)
-    joining, leaving = set(map(user_name, listed(add))), set(map(user_name, listed(remove)))
-    with changing(engine, user) as change:
+    leaving: set[str] = set(map(user_name, listed(remove)))
+    with changing_readers(engine, user) as change:
+        joining = set(map(change.user_named, listed(add)))
         group = _holder(change, name)
         if group is None:
             if leaving:
@@ -87,7 +100,10 @@ def change_group(
                 if account["kind"] != "user":
                     raise WikiError(f"{member!r} names a {account['kind']}. Members are users.")
                 toggled = sorted(set(account["groups"]) ^ {name})
+                had = change.wiki_names(f"user:{member}") if member in leaving else ()
                 change.save_account(member, account | {"groups": toggled})
+                for wiki in had:
+                    sharing.end_membership(engine, change, wiki, f"user:{member}")
             change.note(
                 "group-changed",
                 name,

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from mwe_core.home.paths import Locator
 from mwe_core.model import times
-from mwe_core.model.errors import InvalidInput
+from mwe_core.model.errors import InvalidInput, require_text
 from mwe_core.model.facts import Claim, Fact, clean_kind, clean_text, clean_topics, new_id
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.engine import Engine
@@ -28,8 +28,11 @@ class Drafter:
         wiki, owner, allow = self._audience(claim)
         created = times.optional_moment(claim.created) or self.now
         valid_from, valid_to = _window(claim, created)
+        fact_id = new_id()
+        if claim.private:
+            self._actor.private.add(fact_id)
         return Fact(
-            id=new_id(),
+            id=fact_id,
             text=text,
             wiki=wiki,
             page=None if claim.page is None else self._locate(wiki, claim.page),
@@ -46,27 +49,38 @@ class Drafter:
         )
 
     def _audience(self, claim: Claim) -> tuple[str, str, tuple[str, ...]]:
-        key = claim.wiki, claim.owner, claim.private, repr(claim.allow)
+        key = repr((claim.wiki, claim.owner, claim.private, claim.allow))
         if key not in self._audiences:
             actor, wiki = self._actor, self._actor.wiki(claim.wiki)
             self._engine.tree.require_writable(wiki.name)
             if claim.private and claim.allow:
                 raise InvalidInput("A fact cannot be private and have an allow list. Choose one.")
+            owner = actor.principal if claim.private else wiki.owner
             if claim.owner is not None:
                 owner = actor.principal_named(claim.owner)
-            elif claim.private and wiki.owner.startswith("group:"):
-                owner = actor.principal  # The owner always reads, so it cannot be the group.
-            else:
-                owner = wiki.owner
+            if claim.private and owner != actor.principal:
+                raise InvalidInput(
+                    f"A private fact is its sender's alone, and {owner} would read it as its "
+                    "owner. Leave out one of the two."
+                )
             actor.require_voice_for(owner, wiki)
             allow = wiki.shared_with if claim.allow is None else actor.principals_named(claim.allow)
             self._audiences[key] = wiki.name, owner, () if claim.private else allow
         return self._audiences[key]
 
     def _locate(self, wiki: str, page: str) -> str:
+        require_text(page, "A page")
         if wiki not in self._locators:
             self._locators[wiki] = self._engine.tree.locator(wiki)
         return self._locators[wiki].locate(page)
+
+
+def with_usable_page(engine: Engine, fact: Fact) -> Fact:
+    """A fact that waited for its page, bound for the inbox if one of another case has appeared."""
+    try:
+        return evolve(fact, page=fact.page and engine.tree.locator(fact.wiki).locate(fact.page))
+    except InvalidInput:
+        return evolve(fact, page=None)
 
 
 def placed(engine: Engine, facts: dict[int, Fact]) -> dict[int, Fact]:

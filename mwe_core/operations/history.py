@@ -13,8 +13,8 @@ from mwe_core.operations.engine import Engine
 from mwe_core.operations.lookup import checked_limit
 from mwe_core.seams import JournalQuery
 
-# A near match is a question for review, not something that happened to a fact.
-_EVENTS = [action for action in get_args(Action) if action != "similar"]
+# A near match is a question for review, and "private" only marks a capture or a share as such.
+_EVENTS = [action for action in get_args(Action) if action not in ("similar", "private")]
 
 
 def show(engine: Engine, user: str, fact_id: str) -> Details:
@@ -47,12 +47,24 @@ def _entries(
 
 
 def entry_as_shown(actor: Actor, entry: Entry) -> Entry:
-    if not entry.before:
-        return entry
     hidden = {"readers", "superseded_by"}
-    if actor.principals.isdisjoint(entry.before.get("readers", ())):
-        hidden.add("text")
     if not actor.has_access(entry.wiki):
         hidden.add("page")
+        if (entry.before or entry.reason) and _is_left_behind(actor, entry):
+            hidden.update(("text", "topics"))
+            entry = evolve(entry, reason=entry.reason if entry.actor == actor.principal else None)
+    if not entry.before:
+        return entry
+    # An export leaves the readers out, so an imported entry may have none.
+    if "readers" not in entry.before:
+        hidden.add("text")
+    elif actor.principals.isdisjoint(entry.before["readers"]):
+        hidden.update(("text", "page", "topics"))
     before = {name: value for name, value in entry.before.items() if name not in hidden}
     return evolve(entry, before=before)
+
+
+def _is_left_behind(actor: Actor, entry: Entry) -> bool:
+    """Whether the user sent its fact to others, in a wiki that they no longer have access to."""
+    facts = actor.facts(ids=[entry.fact_id]) if entry.fact_id else ()
+    return any(actor.has_left(fact) and len(fact.readers) > 1 for fact in facts)

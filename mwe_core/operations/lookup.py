@@ -1,13 +1,14 @@
 """Search and list."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from types import ModuleType
 from typing import Any
 
 from attrs import frozen
 
 from mwe_core.model import limits, times
-from mwe_core.model.errors import InvalidInput
+from mwe_core.model.errors import InvalidInput, require_text
 from mwe_core.model.facts import RULES_PAGE, Fact, clean_kind, clean_label
 from mwe_core.model.names import clean_name
 from mwe_core.model.results import Hit
@@ -46,6 +47,7 @@ class Filter:
 
 def search(engine: Engine, user: str, text: str, limit: int, where: Filter) -> list[Hit]:
     limit = checked_limit(limit)
+    require_text(text, "The query")
     limits.require_within(len(text), limits.TEXT_BYTES, "The query", "characters")
     limits.require_few_marks(text)
     terms = query_terms(text)
@@ -98,8 +100,9 @@ def _hybrid() -> ModuleType:
 def rules(engine: Engine, user: str) -> list[Fact]:
     with reading(engine, user) as actor:
         now = times.now()
-        found = actor.facts(page=RULES_PAGE, statuses=["active"], started_by=now, unended_at=now)
-        return actor.shown(fact for fact in found if fact.owner in actor.principals)
+        found = actor.facts(page=RULES_PAGE, statuses=["active"], unended_at=now)
+        own = (fact for fact in found if fact.owner in actor.principals)
+        return actor.shown(fact for fact in own if fact.has_started(now))
 
 
 def list_facts(
@@ -118,9 +121,9 @@ def list_facts(
 
 
 def checked_limit(limit: int) -> int:
-    if limit < 1:
-        raise InvalidInput("The limit must be 1 or more.")
-    return min(limit, 1 << 40)
+    if not isinstance(limit, Integral) or limit < 1:
+        raise InvalidInput("The limit must be a whole number, 1 or more.")
+    return min(int(limit), 1 << 40)
 
 
 def _one_of_each(actor: Actor, facts: Sequence[Fact]) -> Sequence[Fact]:

@@ -27,7 +27,7 @@ def status(engine: Engine, user: str) -> Overview:
         build = index_record.read(transaction)
     return Overview(
         home=str(engine.home),
-        user=user,
+        user=actor.spelling or user,
         settings=engine.settings.shown(),
         counts=counts,
         pending_renders=pending,

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from mwe_core.home import markers
+from mwe_core.home.inbox import is_inbox
+from mwe_core.home.loose_text import REDACTED
 from mwe_core.home.redaction import redact
 from mwe_core.model import times
-from mwe_core.model.errors import InvalidInput, WikiError
+from mwe_core.model.errors import InvalidInput, MweError, PageCaseConflict, WikiError, require_text
 from mwe_core.model.facts import clean_label
 from mwe_core.model.results import Linked, Page, PageName
 from mwe_core.operations.actor import Actor
@@ -14,6 +17,7 @@ from mwe_core.operations.change import changing, reading
 from mwe_core.operations.engine import Engine
 from mwe_core.seams import FactQuery, JournalQuery
 
+_START_BYTES = 256
 _LINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
 _NOT_IN_A_TARGET = re.compile(r"[][{}\x00-\x1f\x85\u2028\u2029]")
 
@@ -21,22 +25,54 @@ _NOT_IN_A_TARGET = re.compile(r"[][{}\x00-\x1f\x85\u2028\u2029]")
 def read(engine: Engine, user: str, wiki: str | None, page: str) -> Page:
     with reading(engine, user) as actor:
         wiki = actor.wiki(wiki).name
-    page = engine.tree.locator(wiki).locate(page)
+    require_text(page, "A page")
+    missing = WikiError(f"The wiki {wiki!r} has no page {page}. See `mwe wiki pages {wiki}`.")
+    try:
+        page = engine.tree.locator(wiki).locate(page)
+    except PageCaseConflict:
+        if page.lower() not in {name.page.lower() for name in list_pages(engine, user, wiki)}:
+            raise missing from None
+        raise
     # The file first: every region in it is then of a row that the snapshot can see.
     data = engine.tree.read(wiki, page)
-    if data is None:
-        raise WikiError(f"The wiki {wiki!r} has no page {page}. See `mwe wiki pages {wiki}`.")
     with reading(engine, user) as actor:
+        if data is None or not (is_inbox(page) or holds_something(engine, actor, wiki, page)):
+            raise missing
         return _as_read_by(engine, actor, wiki, page, data)
 
 
 def list_pages(engine: Engine, user: str, wiki: str | None) -> list[PageName]:
     with reading(engine, user) as actor:
         wikis = actor.wikis() if wiki is None else [actor.wiki(wiki)]
-    return [PageName(one.name, page) for one in wikis for page in engine.tree.pages(one.name)]
+        return [
+            PageName(one.name, page)
+            for one in wikis
+            for page in named_to(engine, actor, one.name, engine.tree.pages(one.name))
+        ]
+
+
+def named_to(engine: Engine, actor: Actor, wiki: str, pages: Collection[str]) -> list[str]:
+    """Those of the pages that hold something for the user, since a name alone can tell a secret."""
+    # One query for the first region of each settles nearly all of them.
+    firsts = {_first_id(engine, wiki, page) for page in pages}
+    shown = {page for _, page, _ in actor.transaction.locations(actor.query(ids=firsts, wiki=wiki))}
+    return [page for page in pages if page in shown or holds_something(engine, actor, wiki, page)]
+
+
+def holds_something(engine: Engine, actor: Actor, wiki: str, page: str) -> bool:
+    """Whether a page has prose, or a fact of the user's belongs on it or once did."""
+    if actor.transaction.count(actor.query(wiki=wiki, page=page, limit=1)):
+        return True
+    try:
+        data = engine.tree.read(wiki, page) or b""
+    except MweError:
+        return not actor.transaction.count(FactQuery(readers=None, wiki=wiki, page=page, limit=1))
+    return bool(_as_read_by(engine, actor, wiki, page, data).text.replace(REDACTED, "").strip())
 
 
 def link(engine: Engine, user: str, wiki: str | None, page: str, target: str) -> Linked:
+    require_text(page, "A page")
+    require_text(target, "The target")
     if _NOT_IN_A_TARGET.search(target) or not target.strip():
         raise InvalidInput("A link's target is some text without braces, brackets or line breaks.")
     text = f"[[{clean_label(target, 'The target')}]]"
@@ -58,10 +94,11 @@ def link(engine: Engine, user: str, wiki: str | None, page: str, target: str) ->
 
 
 def backlinks(engine: Engine, user: str, target: str, wiki: str | None) -> list[PageName]:
+    require_text(target, "The target")
     found = []
-    names = list_pages(engine, user, wiki)
     with reading(engine, user) as actor:
-        for name in names:
+        wikis = actor.wiki_names() if wiki is None else [actor.wiki(wiki).name]
+        for name in (PageName(one, page) for one in wikis for page in engine.tree.pages(one)):
             data = engine.tree.read(name.wiki, name.page) or b""
             if (
                 b"[[" in data
@@ -70,6 +107,12 @@ def backlinks(engine: Engine, user: str, target: str, wiki: str | None) -> list[
             ):
                 found.append(name)
     return found
+
+
+def _first_id(engine: Engine, wiki: str, page: str) -> str:
+    with suppress(OSError), open(f"{engine.tree.folder(wiki)}/{page}", "rb", buffering=0) as file:
+        return min(markers.opened_ids(file.read(_START_BYTES)), default="")
+    return ""
 
 
 def pending_renders(

@@ -4,16 +4,16 @@ from attrs import evolve
 
 from mwe_core.model.errors import InvalidInput, PreviousFactNotFound
 from mwe_core.model.facts import Claim, Fact, clean_text
-from mwe_core.model.names import name_of
 from mwe_core.model.results import Changed, Superseded
-from mwe_core.operations import index_record
+from mwe_core.operations import former_readers, index_record, repeats
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.amend import require_active
 from mwe_core.operations.capture import insert
 from mwe_core.operations.change import changing, reading
-from mwe_core.operations.drafting import Drafter, placed
+from mwe_core.operations.drafting import Drafter
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.indexing import index
+from mwe_core.operations.rekeying import changing_readers
 
 
 def supersede(
@@ -32,6 +32,7 @@ def supersede(
         indexed = index(engine, build, [new])
         with changing(engine, user) as change:
             if change.facts(ids=[old.id]) == [old]:
+                change.take_over(actor)
                 change.now = new.created  # One ends at the instant that the other starts.
                 insert(engine, change, [new], indexed, {})
                 change.supersede(old, new.id, reason)
@@ -39,19 +40,17 @@ def supersede(
 
 
 def inherit(actor: Actor, old: Fact, claim: Claim) -> Claim:
-    allow = claim.allow
+    allow, old = claim.allow, evolve(old, **former_readers.for_new_text(actor, old))
     if allow is None and not claim.private:
         # The new fact has a new sender. The old one must not be left without the correction.
-        sender = Actor(actor.transaction, name_of(old.sender))
-        left_out = sender.principals.isdisjoint((actor.principal, old.owner, *old.allow))
-        allow = (*old.allow, old.sender) if left_out and sender.has_access(old.wiki) else old.allow
-    leaves_group = claim.private and old.owner.startswith("group:")
+        left_out = not actor.reads(old.sender, evolve(old, sender=actor.principal))
+        allow = (*old.allow, old.sender) if left_out else old.allow
     return evolve(
         claim,
         wiki=old.wiki,
         page=old.page if claim.page is None else claim.page,
         kind=old.kind if claim.kind is None else claim.kind,
-        owner=actor.principal if leaves_group else old.owner,
+        owner=None if claim.private else old.owner,
         allow=allow,
         topics=old.topics if claim.topics is None else claim.topics,
     )
@@ -68,15 +67,15 @@ def edit(
             actor.require_write(old)
             engine.tree.require_writable(old.wiki)
             build = index_record.read(actor.transaction)
+            new = evolve(old, text=text, **former_readers.for_new_text(actor, old))
         if text == old.text:
             return Changed(old.id, old, "unchanged")
-        new = evolve(old, text=text)
         if not force:
             engine.registry.veto(new)
         indexed = index(engine, build, [new])
         with changing(engine, user) as change:
             if change.facts(ids=[old.id]) == [old]:
-                change.update(old, "edited", {"text": text}, reason)
+                new = change.update(old, "edited", {"text": text}, reason)
                 indexed.write(change.transaction, {0: new})
                 return Changed(new.id, new, "edited")
 
@@ -93,19 +92,10 @@ def restore(engine: Engine, user: str, fact_id: str) -> Changed:
         if not old.text:
             raise InvalidInput(f"Fact {old.id} was purged, and its text is gone. Capture it anew.")
         indexed = index(engine, build, [old])
-        with changing(engine, user) as change:
+        with changing_readers(engine, user) as change:
             if change.facts(ids=[old.id]) != [old]:
                 continue
-            page = placed(engine, {0: old})[0].page
-            if old.status == "skipped":
-                values = {
-                    "status": "active",
-                    "superseded_by": None,
-                    "decay_reason": None,
-                    "page": page,
-                }
-                new = change.update(old, "restored", values)
-            else:
-                new = change.put_back(old)
+            new = repeats.bring_back(engine, change, old)
             indexed.write(change.transaction, {0: new})
+            repeats.follow(engine, change, [new])  # It may have gone private while it was retired.
             return Changed(new.id, change.shown([new])[0], "restored")

@@ -10,7 +10,8 @@ from attrs import field, frozen
 from mwe_core.model import times
 from mwe_core.model.errors import AccessDenied, InvalidInput
 from mwe_core.model.facts import clean_label
-from mwe_core.operations.change import changing
+from mwe_core.model.names import UserName
+from mwe_core.operations.change import changing, reading
 from mwe_core.operations.engine import Engine
 from mwe_core.seams import Transaction
 
@@ -54,17 +55,19 @@ class Tokens:
         life = None if days is None else timedelta(days=days)
         name = clean_label(name, "The name")
         with changing(self._engine, self._user) as change:
+            change.save_spellings()
             return _issue(change.transaction, self._user, name, "token", life)
 
     def create_link(self) -> Issued:
         """A code that signs this user in once, within the hour."""
         with changing(self._engine, self._user) as change:
+            change.save_spellings()
             return _issue(change.transaction, self._user, "", "link", _LINK_LIFE)
 
     def list(self, *, everyone: bool = False) -> builtins.list[Token]:
         """What still works, oldest first."""
-        with self._engine.store.reading() as transaction:
-            found = [_live(transaction, key) for key in transaction.records(_SPACE)]
+        with reading(self._engine, self._user) as actor:
+            found = [_live(actor.transaction, key) for key in actor.transaction.records(_SPACE)]
         shown = [token for token in found if token and (everyone or token.user == self._user)]
         return sorted(shown, key=lambda token: token.created)
 
@@ -84,7 +87,7 @@ class Tokens:
         """Whom a secret stands for, if anyone."""
         with self._engine.store.reading() as transaction:
             token = _live(transaction, _hash(secret))
-        return token.user if token and token.kind == kind else None
+        return UserName(token.user) if token and token.kind == kind else None
 
     def sign_in(self, secret: str) -> Issued:
         """Open a session with a token, or with a link's code, which is then spent."""

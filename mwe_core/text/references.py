@@ -5,7 +5,7 @@ fact, and only between two speakers or two days, so the lists lean towards inclu
 """
 
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -89,6 +89,7 @@ def means_another_time(text: str, one: date, other: date) -> bool:
     )
 
 
+@lru_cache(maxsize=64)  # A new text is asked about once for each of its candidates.
 def _holds(text: str, words: str, unspaced: str = "(?!)") -> bool:
     """Capitals among small letters are an acronym, such as "US" or "EU", and do not count."""
     found = _pattern(words, unspaced).finditer(" ".join(text.split()))

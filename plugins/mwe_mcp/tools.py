@@ -45,7 +45,12 @@ def remember(
     reply: Result = {"action": result.action, "id": result.fact_id}
     if isinstance(result, Skipped):
         current = result.matched_fact_id
-        reply["repeats"] = {"id": current, "text": quoted(result.matched_text)}
+        reply["repeats"] = {
+            "id": current,
+            "text": quoted(result.matched_text),
+            "wiki": result.matched_wiki,
+            "page": result.matched_page,
+        }
     else:
         current = result.fact_id
         reply |= {"wiki": result.fact.wiki, "page": result.fact.page}

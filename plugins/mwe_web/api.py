@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_type_hints
 
 import orjson
 from attrs import evolve
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPBearer
 from starlette.responses import Response
 
@@ -20,9 +20,26 @@ Limit = Annotated[int, Query(ge=1, le=1000)]
 
 _LIMIT = 100
 
+
+async def _require_known_parameters(request: Request) -> None:
+    """FastAPI drops any other in silence, and the caller would take it for done."""
+    known = [parameter.alias for parameter in request.scope["route"].dependant.query_params]
+    if "purge" in request.query_params:
+        raise core.InvalidInput(
+            "There is no purge here, and nothing was changed. The operator can run "
+            "`mwe forget ID --purge`."
+        )
+    if unknown := sorted(request.query_params.keys() - known):
+        takes = ", ".join(known) or "nothing"
+        raise core.InvalidInput(f"This route's query takes {takes}, and not {unknown[0][:40]!r}.")
+    if request.method == "DELETE" and await request.body():
+        raise core.InvalidInput("This route takes no body. There is no purge here.")
+
+
 router = APIRouter(
     prefix="/api",
-    dependencies=[Depends(HTTPBearer())],  # For the document. The guard has checked the token.
+    # The first is for the document: the guard has checked the token.
+    dependencies=[Depends(HTTPBearer()), Depends(_require_known_parameters)],
     responses={
         status: {"model": schemas.Failure, "description": description}
         for status, description in (("4XX", "Refused"), ("503", "The store or a plugin failed"))

@@ -122,3 +122,15 @@ def test_serving_without_its_extra_says_what_to_install():
     code += "sys.exit(cli.main(['serve']))"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.returncode == 1 and "pip install '.[serve]'" in run.stderr
+
+
+def test_a_parameter_that_a_route_does_not_take_is_refused(ana, url):
+    path = f"/api/facts/{ana.capture('Order clay').fact_id}"
+    with web(url, bearer(ana)) as client:
+        for answer in (
+            client.delete(path, params={"purge": "true"}),
+            client.request("DELETE", path, json={"purge": True}),
+        ):
+            assert (answer.status_code, "no purge here" in answer.json()["message"]) == (422, True)
+        assert client.post("/api/facts?private=true", json={"text": "Mine"}).status_code == 422
+        assert len(client.get("/api/facts", params={"limit": 5}).json()) == 1

@@ -9,6 +9,7 @@ from attrs import asdict
 
 from mwe_core.formats.archive import VERSION
 from mwe_core.home import files, markers
+from mwe_core.home.loose_text import REDACTED
 from mwe_core.home.redaction import redact
 from mwe_core.model.facts import Fact
 from mwe_core.operations.actor import NAMES, Actor
@@ -98,6 +99,9 @@ class Export:
             if not (self._everything and region is _as_region):  # That one keeps every byte.
                 hidden = unmarked_texts(self._engine, self._actor, wiki, page, data, facts)
                 data = b"" if b"\0" in data else redact(data, facts, *hidden, region).encode()
+                is_hidden = not (facts or data.replace(REDACTED.encode(), b"").strip())
+                if is_hidden and not self._everything:  # Its name alone could tell a secret.
+                    continue
             line_end = markers.line_end_of(data)
             owed = (region(fact) + "\n" for fact in facts.values() if fact.id not in marked)
             if lines := "".join(owed).encode():

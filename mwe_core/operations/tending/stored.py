@@ -9,17 +9,16 @@ from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.scope import FactRules
 from mwe_core.model import times
 from mwe_core.model.facts import Fact
-from mwe_core.model.names import name_of
 from mwe_core.model.results import Merge, Problem, ReviewPair, Run, Undone
 from mwe_core.operations import amend, index_record
 from mwe_core.operations.actor import Actor
-from mwe_core.operations.change import changing, reading
+from mwe_core.operations.change import Change, changing, reading
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.tending.apart import Apart
 from mwe_core.operations.tending.collection import MERGED_KINDS, Tally
 from mwe_core.operations.tending.queue import kept_apart, noted_pairs
 from mwe_core.operations.upkeep.batches import fact_batches
-from mwe_core.seams import Standing
+from mwe_core.seams import JournalQuery, Standing
 
 
 class StoredFacts(FactRules):
@@ -65,19 +64,17 @@ class StoredFacts(FactRules):
         return build["scheme"] if build and build["metric"] == matcher.metric_name else None
 
     def comparable(self, kept: Fact, new: Fact) -> bool:
-        return not self._apart.holds(kept.id, new.id)
+        return not self._apart.holds(kept.id, new.id) and super().comparable(kept, new)
 
     def obstacle(self, kept: Fact, new: Fact) -> str | None:
-        if any(one.startswith(("project:", "status:")) for one in {*kept.topics} ^ {*new.topics}):
-            return "the same, of another project or status"
-        return self.loss(kept, new) or self.loss(new, kept)
+        return super().obstacle(kept, new) or super().obstacle(new, kept)
 
     def loss(self, survivor: Fact, loser: Fact) -> str | None:
         if self.scope(survivor) != self.scope(loser):
             return "of another wiki, owner or kind"
         if self._principals[loser.sender].isdisjoint(survivor.readers):
             return "the same, for other readers"
-        return super().obstacle(survivor, loser)
+        return super().loss(survivor, loser)
 
     def apply(
         self, run_id: str, merges: Sequence[Merge], review: Sequence[ReviewPair]
@@ -94,6 +91,7 @@ class StoredFacts(FactRules):
             for merge in made:
                 loser = self._facts[merge.id]
                 change.supersede(loser, merge.survivor, merge.reason, "duplicate", merge.similarity)
+                change.add_topics(self._facts[merge.survivor], loser)
             known = noted_pairs(change)
             for pair in review:
                 if same >= {pair.a, pair.b} and frozenset((pair.a, pair.b)) not in known:
@@ -107,8 +105,8 @@ class StoredFacts(FactRules):
         return made
 
     def runs(self) -> list[Run]:
-        with self._engine.store.reading() as transaction:
-            runs = sorted(transaction.records(self._runs).items())
+        with reading(self._engine, self._user) as actor:
+            runs = sorted(actor.transaction.records(self._runs).items())
         return [Run(id_, times.moment(run["at"]), len(run["merges"])) for id_, run in runs]
 
     def undo(self, run_id: str) -> Undone:
@@ -123,7 +121,9 @@ class StoredFacts(FactRules):
                     left_alone.append(Problem(fact.id, "it is no longer yours to change"))
                 else:
                     change.put_back(fact, "undo")
-        return Undone(run_id, tuple(change.updated), tuple(left_alone))
+            restored = tuple(change.updated)
+            _take_back_topics(change, restored)
+        return Undone(run_id, restored, tuple(left_alone))
 
     def find(self, name: str) -> Fact:
         with reading(self._engine, self._user) as actor:
@@ -144,7 +144,7 @@ class StoredFacts(FactRules):
 
     def _meet_senders(self, actor: Actor) -> None:
         for sender in {fact.sender for fact in self._facts.values()}:
-            self._principals[sender] = Actor(actor.transaction, name_of(sender)).principals
+            self._principals[sender] = actor.principals_of(sender)
 
     def _finish_earlier_runs(self) -> None:
         """Cut the regions that a run left behind if it was killed after its commit."""
@@ -158,3 +158,17 @@ class StoredFacts(FactRules):
     def _swept(self) -> None:
         with self._engine.store.writing() as transaction:
             transaction.put_record("unswept", self._runs, None)
+
+
+def _take_back_topics(change: Change, restored: Sequence[str]) -> None:
+    """Take from each survivor the topics that it had only from facts which are now back."""
+    query = JournalQuery(readers=None, about=restored, actions=["tagged"])
+    lent: dict[str | None, set[str]] = {}
+    for entry in change.transaction.journal(query):
+        if entry.other_id in change.updated and entry.before:
+            own = change.updated[entry.other_id].topics
+            lent.setdefault(entry.fact_id, set()).update({*own} - {*entry.before["topics"]})
+    for survivor in map(change.current, change.facts(ids=lent)):
+        topics = tuple(topic for topic in survivor.topics if topic not in lent[survivor.id])
+        if topics != survivor.topics and change.may_change(survivor):
+            change.update(survivor, "tagged", {"topics": topics}, "undo")

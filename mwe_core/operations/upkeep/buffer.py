@@ -1,25 +1,36 @@
 """Claims that wait in the buffer, and their promotion through the same dedup and supersede."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
+from typing import NamedTuple
 
 from attrs import evolve
 
-from mwe_core.model.errors import InvalidInput, PreviousFactNotFound
+from mwe_core.model.errors import PreviousFactNotFound
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.names import name_of
 from mwe_core.model.results import Captured, Skipped, Staged, Superseded
 from mwe_core.operations import index_record
+from mwe_core.operations.actor import Actor
 from mwe_core.operations.capture import capture, commit_drafts, insert
 from mwe_core.operations.change import Change, changing, reading
-from mwe_core.operations.drafting import Drafter
+from mwe_core.operations.drafting import Drafter, with_usable_page
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.importing import BATCH_ROWS
 from mwe_core.operations.indexing import index
 from mwe_core.operations.revise import inherit, supersede
 from mwe_core.operations.upkeep import bookmarks
 from mwe_core.operations.upkeep.household import Household
+from mwe_core.operations.upkeep.late_repeats import Retired, repeats_of_retired, retired_since
 from mwe_core.seams import FactQuery, JournalQuery
+
+_RIVAL = "it was to correct a fact that has changed since"
+
+
+class _Target(NamedTuple):
+    fact: Fact
+    is_sure: bool
+    """Whether the claim supersedes it. If not, both stay and wait for review."""
 
 
 class _Changed(Exception):
@@ -37,13 +48,20 @@ def ingest(
         fact = evolve(Drafter(engine, actor).draft(inherited), status="staged")
         if old:
             actor.require_no_wider(old, fact.allow)
-    if container:
-        if old and old.status == "active":
-            return supersede(engine, user, old.id, claim, None)
-        return capture(engine, user, inherited, engine.matcher())
-    if not claim.force:
+        household = Household(engine, actor.transaction, user) if container and old else None
+    if not claim.force and (old or not container):
         engine.registry.veto(fact)
+    if old and household:
+        if old.fresh:  # Or the claim that it corrects would become a fact after it.
+            promote(engine, household)
+        with reading(engine, user) as actor:
+            target = _target(actor, old.id, fact)
+        if target and target.is_sure:
+            return supersede(engine, user, target.fact.id, claim, None)
+    if container:
+        return capture(engine, user, inherited, engine.matcher())
     with changing(engine, user) as change:
+        change.take_over(actor)
         change.add([fact])
         change.note("staged", fact.wiki, fact.id, old.id if old else None)
     return Staged(fact.id, fact)
@@ -63,14 +81,18 @@ def promote(engine: Engine, household: Household) -> list[Captured | Skipped]:
             ids = None if news is None else bookmarks.named_by(news)
             waiting = FactQuery(readers=household.readers, ids=ids, statuses=["staged"])
             staged = list(filter(household.sent, transaction.facts(waiting)))
-            query = JournalQuery(
-                readers=None, about=[fact.id for fact in staged], actions=["staged"]
-            )
-            hints = {entry.fact_id: entry.other_id for entry in transaction.journal(query)}
+            ids = {fact.id for fact in staged}
+            query = JournalQuery(readers=None, about=ids, actions=["staged", "restored"])
+            entries = transaction.journal(query)
+            hints = {one.fact_id: one.other_id for one in entries if one.action == "staged"}
+            # To restore a claim is to say it again.
+            said = {one.fact_id: one.at for one in entries}
+            claims = {one.id: evolve(one, created=said.get(one.id, one.created)) for one in staged}
+            retired = retired_since(transaction, list(claims.values()), news)
         try:
             for batch in _batches(staged, hints):
-                sender, hint = name_of(batch[0].sender), hints.get(batch[0].id)
-                results += _promote(engine, sender, batch, hint)
+                as_said = [claims[fact.id] for fact in batch]
+                results += _promote(engine, batch, as_said, hints.get(batch[0].id), retired)
         except _Changed:
             continue
         bookmarks.remember(path, {"mark": mark, "senders": senders}, last)
@@ -85,33 +107,69 @@ def _batches(staged: list[Fact], hints: Mapping[str | None, str | None]) -> Iter
 
 
 def _promote(
-    engine: Engine, sender: str, staged: list[Fact], hint: str | None
+    engine: Engine,
+    staged: list[Fact],
+    as_said: list[Fact],
+    hint: str | None,
+    retired: Sequence[Retired],
 ) -> list[Captured | Skipped]:
+    """`as_said` are the same claims, dated when they entered the buffer."""
+    sender = name_of(staged[0].sender)
+    facts = [with_usable_page(engine, fact) for fact in staged]
+
     def require_unchanged(change: Change) -> None:
-        if change.facts(ids=[fact.id for fact in staged]) != staged:
+        ids = {fact.id for fact in facts}
+        if change.facts(ids=ids) != [fact for fact in staged if fact.id in ids]:
             raise _Changed
 
     with reading(engine, sender) as actor:
         build = index_record.read(actor.transaction)
-        olds = actor.facts(ids=[hint], statuses=["active"]) if hint else []
-    facts = [_with_usable_page(engine, fact) for fact in staged]
+        target = _target(actor, hint, as_said[0]) if hint else None
+        retired = [one for one in retired if actor.reads(actor.principal, one.fact)]
+    results: list[Captured | Skipped] = []
+    if not hint and (findings := repeats_of_retired(engine.matcher(), retired, as_said)):
+        with changing(engine, sender) as change:
+            require_unchanged(change)
+            late = [facts[at] for at in findings]
+            results = insert(engine, change, late, None, dict(enumerate(findings.values())))
+        if not (facts := [fact for at, fact in enumerate(facts) if at not in findings]):
+            return results
     indexed = index(engine, build, facts)
-    if not (olds and actor.may_change(olds[0])):
-        # With its target gone, a hinted claim is kept like any other.
-        matcher = engine.matcher()
-        return commit_drafts(engine, actor, facts, indexed, matcher, require_unchanged)
+    if not (target and target.is_sure):
+
+        def also(change: Change) -> None:
+            require_unchanged(change)
+            if target:
+                change.note("similar", facts[0].wiki, facts[0].id, target.fact.id, _RIVAL, 0.0)
+
+        return results + commit_drafts(engine, actor, facts, indexed, engine.matcher(), also)
     with changing(engine, sender) as change:
         require_unchanged(change)
-        if change.facts(ids=[hint]) != olds:
+        if _target(change, hint or "", as_said[0]) != target:
             raise _Changed
-        change.now = max(facts[0].created, olds[0].created)  # When the correction was made.
+        change.now = max(facts[0].created, target.fact.created)  # When the correction was made.
         results = insert(engine, change, facts, indexed, {})
-        change.supersede(olds[0], facts[0].id)
+        change.supersede(target.fact, facts[0].id)
         return results
 
 
-def _with_usable_page(engine: Engine, fact: Fact) -> Fact:
-    try:
-        return evolve(fact, page=fact.page and engine.tree.locator(fact.wiki).locate(fact.page))
-    except InvalidInput:  # A page of another case has appeared since.
-        return evolve(fact, page=None)
+def _target(actor: Actor, hint: str, claim: Fact) -> _Target | None:
+    """The current fact that stands where a hint points, if there is one."""
+    is_sure, seen = True, {claim.id}
+    named: str | None = hint
+    while named and named not in seen and (found := actor.facts(ids=[named])):
+        (fact,) = found
+        seen.add(named)
+        if fact.status == "active":
+            edits = JournalQuery(readers=None, about=[fact.id], actions=["edited"], limit=1)
+            is_newer = any(edit.at > claim.created for edit in actor.transaction.journal(edits))
+            audience = () if fact.id == hint else (fact.owner, *fact.allow)
+            is_sure &= all(actor.reads(reader, claim) for reader in audience)
+            return _Target(fact, is_sure and not is_newer and actor.may_change(fact))
+        named = fact.superseded_by if fact.status != "forgotten" else None
+        if named and not fact.is_repeat:  # Of two corrections, only one's own gives way unasked.
+            is_sure &= all(
+                one.sender == claim.sender and one.created <= claim.created
+                for one in actor.facts(ids=[named])
+            )
+    return None
