@@ -1,6 +1,7 @@
 """The pairs here are model-labelled."""
 
 import json
+from itertools import combinations, product
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from mwe_careful.curator import Careful
 from mwe_core.seams import Pair
-from support import SHARED
+from support import KILN, SHARED
 
 SAME = [
     ("Water the ferns", "  water   the\nferns!"),
@@ -35,6 +36,43 @@ SAME = [
     ("Ana—the boss—likes 20°C", "Ana — the boss — likes 20 °C"),
     ("Then run git pull --rebase", "then run  git pull --rebase."),
     ("A kettle is on order", "Kettle is on order"),
+    ("Ana lives in Lisbon", "ana lives in lisbon"),
+    ("Ana lives in Lisbon", "Ana Lives In Lisbon"),
+    ("Give the key to Ana", "give the key to ana."),
+    ("The spare key is under the mat", "THE SPARE KEY IS UNDER THE MAT!"),
+    ("Der Müll wird am Dienstag abgeholt", "der müll wird am dienstag abgeholt"),
+    ("Call Dr. Lee on Monday", "Call Dr Lee on monday"),
+    ("Ben and I agree", "Ben and i agree"),
+    ("I agree", "I AGREE"),
+    ("milk", "MILK"),
+    ("The shop shut. We left", "The shop shut, we left"),
+    ("The shop shut. Ben left early", "The shop shut Ben left early"),
+    ("Is it shut? Ask Ben", "is it shut? ask Ben"),
+    ("- Buy milk\n- Call Ben", "- buy milk\r\n- call Ben\n"),
+    ("Note: Buy milk", "Note buy milk"),
+    ("Deploy from branch main", "deploy from  branch main."),
+    ("The password for the wifi is hunter2", "the password for the wifi is  hunter2"),
+    ("The password is kept in the safe", "THE PASSWORD IS KEPT IN THE SAFE."),
+    ("The password is rotated monthly", "The password is rotated monthly."),
+    ("Quit vim with :q", "quit vim with :q."),
+    ("Use ; as the delimiter", "use ; as the delimiter."),
+    ("The rent is 900", "The rent is 900!"),
+    ("Give the cat 5 mg", "Give the cat 5 mg!"),
+    ("Achète du lait !", "Achète du lait"),
+    ("Buy eggs, flour, and rice", "Buy eggs, flour and rice"),
+    ("Buy eggs, flour, rice", "Buy eggs; flour; rice"),
+    ("Buy eggs , flour", "Buy eggs, flour"),
+    ("eggs\nflour\nrice", "eggs, flour, rice"),
+    ("After lunch, call Ben", "After lunch call Ben"),
+    ("When the kiln is cold, unload the shelves", "When the kiln is cold unload the shelves"),
+    ("However, Ben likes tea", "However Ben likes tea"),
+    ("Buy milk, please", "Buy milk please"),
+    ("Ich denke, dass die Tür zu ist", "Ich denke dass die Tür zu ist"),
+    ('She said "wait."', "She said 'wait'."),
+    ("Meet in 'room 5' at Ben's", "Meet in “room 5” at Ben’s"),
+    ("The students' room is shut", "The students’ room is shut"),
+    ("The kiln is\n  serviced on Fridays", "The kiln is\nserviced on Fridays"),
+    ("- Order clay\n  - blue", "- Order clay  \n\n  - blue."),
 ]
 DIFFERENT = [
     ("Send it to us", "Send it to US"),
@@ -84,6 +122,81 @@ DIFFERENT = [
     ("Dont, deploy now", "Dont deploy now"),
     ("不要,停", "不要停"),
     ("Gate open: Monday. Closed Tuesday", "Gate open. Monday closed: Tuesday"),
+    # Case, of neither a sentence's first letter nor the whole text.
+    ("Deploy from branch Main", "Deploy from branch main"),
+    ("deploy from Main", "deploy from main"),
+    ("We hired a Polish teacher", "We hired a polish teacher"),
+    ("THE HOST IS Heron", "THE HOST IS HERON"),
+    ("Wifi: Sommer", "Wifi: sommer"),
+    ("分支是Main", "分支是main"),
+    ("分支是MAIN", "分支是main"),
+    ("We chose plan A", "We chose plan a"),
+    ("Loop over I", "Loop over i"),
+    # Case in a value, though the whole text or a first letter changed.
+    ("The password for the wifi is Sommer", "The password for the wifi is sommer"),
+    ("The password for the wifi is Sommer", "the password for the wifi is sommer"),
+    ("The password for the wifi is sommer", "THE PASSWORD FOR THE WIFI IS SOMMER"),
+    ("Das Passwort ist Sommer", "das passwort ist sommer"),
+    ("Sommer is the wifi password", "sommer is the wifi password"),
+    ("Deploy from branch Main", "deploy from branch main"),
+    ("Set the branch to Main", "set the branch to main"),
+    ("The genotype is Aa", "The genotype is aa"),
+    ("The genotype is aa", "THE GENOTYPE IS AA"),
+    ("The sample holds Co", "the sample holds co"),
+    ("The blood group is A", "the blood group is a"),
+    ('Reply with "Yes" to confirm', 'reply with "yes" to confirm'),
+    ("X = 1", "x = 1"),
+    # A mark that is a value, or may be part of one.
+    ("The password for the wifi is hunter2", "The password for the wifi is hunter2!"),
+    ("The password for the wifi is hunter2", "The password for the wifi is hunter2."),
+    ("The password is sommer for guests", "The password is sommer! for guests"),
+    ("The passphrase is red, horse, and gate", "The passphrase is red, horse and gate"),
+    ("Log in with hunter2 on the laptop", "Log in with hunter2! on the laptop"),
+    ("Log in with hunter2!", "Log in with hunter2!!"),
+    ("The door code is 1234", "The door code is 1234!"),
+    ("The login is anab", "The login is anab!"),
+    ("Quit vim with :q", "Quit vim with :q!"),
+    ("Quit vim with wq", "Quit vim with wq!"),
+    ("Call user.save", "Call user.save!"),
+    ("Copy it to backup1:", "Copy it to backup1"),
+    ("Use ; as the delimiter", "Use , as the delimiter"),
+    ("Split on : first", "Split on first"),
+    ("End each line with .", "End each line with !"),
+    ("Mark urgent tasks with !", "Mark urgent tasks with"),
+    ("Decimal mark: .", "Decimal mark: ,"),
+    ("! starts a comment", "; starts a comment"),
+    ("Run ruff check .", "Run ruff check"),
+    ("Write it as host:port", "Write it as host,port"),
+    ("Quote strings with '", 'Quote strings with "'),
+    ("Open quotes with «", "Open quotes with »"),
+    ("Use ' for names and ' for text", 'Use " for names and " for text'),
+    ("Write 'x', never \"x\"", "Write \"x\", never 'x'"),
+    ("Call print('a')", 'Call print("a")'),
+    ('Reply with "yes!"', 'Reply with "yes"'),
+    ('Join them with ", "', 'Join them with ","'),
+    ('Indent with "  "', 'Indent with " "'),
+    ('The film is "the room"', 'The film is "room"'),
+    ("The name of the column is adress", "The name of the column is address"),
+    # A pause that splits an item.
+    ("Buy chocolate, milk", "Buy chocolate milk"),
+    ("Buy chocolate, milk and eggs", "Buy chocolate milk and eggs"),
+    ("Buy chocolate; milk and eggs", "Buy chocolate milk and eggs"),
+    ("Buy chocolate, the milk", "Buy chocolate milk"),
+    ("After lunch buy orange, juice and tea", "After lunch buy orange juice and tea"),
+    ("Invite Mary, Ann and Tom", "Invite Mary Ann and Tom"),
+    ("Let's eat, Grandma", "Let's eat Grandma"),
+    ("Pay the staff, who were late", "Pay the staff who were late"),
+    ("买巧克力、牛奶", "买巧克力牛奶"),
+    ("eggs\nchocolate\nmilk", "eggs\nchocolate milk"),
+    # Indentation, and the lines of code.
+    (
+        "for x in xs:  # each\n    total += x\n    print(total)",
+        "for x in xs:  # each\n    total += x\nprint(total)",
+    ),
+    ("while busy\n  wait\n  report", "while busy\n  wait\nreport"),
+    ("- Fruit\n  - apples\n  - pears", "- Fruit\n  - apples\n- pears"),
+    ("build: main\n\tmake all", "build: main\n    make all"),
+    ("rm old\nnew", "rm old new"),
 ]
 
 
@@ -103,6 +216,17 @@ def test_any_other_difference_is_named(one, other):
     for found in (verdict(one, other), verdict(other, one)):
         assert not found.duplicate
         assert found.reason
+
+
+def test_a_sentence_repeats_itself_in_any_case_spacing_and_final_stop():
+    cases = str, str.lower, str.upper, str.title, str.capitalize, str.swapcase
+    spellings = [
+        space.join(case(KILN).split()) + stop
+        for case, space, stop in product(cases, (" ", "\t ", "\n", " \n "), ("", ".", "!", " ."))
+    ]
+    pairs = [Pair(*two, 0.9, 0.85) for two in combinations(spellings, 2)]
+    verdicts = zip(pairs, Careful().judge(pairs), strict=True)
+    assert [pair for pair, found in verdicts if not found.duplicate] == []
 
 
 @given(st.text("aAtheno5 .,'\"?`-é不\n", min_size=1), st.text("aAtheno5 .,'\"?`-é不\n", min_size=1))

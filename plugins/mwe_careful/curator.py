@@ -1,13 +1,15 @@
 """Walks two texts side by side, and names the differences that are not harmless."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import compress, count
 from operator import ne
 
 from mwe_careful.fingerprints import fingerprints
-from mwe_careful.harmless import ANY_ARTICLE, Text, is_droppable_article, same_word
+from mwe_careful.gaps import Place, gap_difference
+from mwe_careful.harmless import ANY_ARTICLE, is_droppable_article, same_word
+from mwe_careful.text import Text
 from mwe_core.seams import Pair, Verdict
 
 _LONG_TEXT = 2000
@@ -38,17 +40,12 @@ class Careful:
 
 def _compare(older: Text, newer: Text) -> Verdict:
     old, new = older.tokens, newer.tokens
-    at = new_at = _shared_start(old, new)
-    # Which of the two texts have a pause that the other lacks.
-    lone_pauses = {
-        1 if pause in older.pauses else -1
-        for pause in older.pauses ^ newer.pauses
-        if 0 < pause <= at
-    }
+    at = new_at = shared = _shared_start(old, new)
+    matched = []
     while at < len(old) and new_at < len(new):
         if old[at] == new[new_at] or same_word(older, at, newer, new_at):
+            matched.append((at, new_at))
             at, new_at = at + 1, new_at + 1
-            lone_pauses.add((at in older.pauses) - (new_at in newer.pauses))
         elif old[at].lower() in ANY_ARTICLE and new[new_at].lower() in ANY_ARTICLE:
             break  # "A key" is not "the key".
         elif is_droppable_article(older, at):
@@ -57,11 +54,26 @@ def _compare(older: Text, newer: Text) -> Verdict:
             new_at += 1
         else:
             break
-    if at == len(old) and new_at == len(new):
-        # A comma may come or go, but one that moves gives the words another meaning.
-        moved = lone_pauses >= {-1, 1}
-        return Verdict(not moved, "moved punctuation" if moved else "the same words")
-    return Verdict(False, _describe(old[at:], new[new_at:]))
+    if at < len(old) or new_at < len(new):
+        return Verdict(False, _describe(old[at:], new[new_at:]))
+    if older.lone_quotes != newer.lone_quotes:
+        return Verdict(False, _change(older.lone_quotes, newer.lone_quotes))
+    difference = gap_difference(_places(older, newer, shared, [*matched, (at, new_at)]))
+    return Verdict(difference is None, difference or "the same words")
+
+
+def _places(
+    older: Text, newer: Text, shared: int, matched: list[tuple[int, int]]
+) -> Iterator[tuple[Place, Place]]:
+    """The gaps that differ: among the `shared` equal tokens, then before each matched pair."""
+    for at in compress(range(shared), map(ne, older.gaps, newer.gaps, strict=False)):
+        yield Place(older, at), Place(newer, at)
+    start = new_start = shared
+    for at, new_at in matched:
+        old, new = older.gap_among(start, at), newer.gap_among(new_start, new_at)
+        if older.gaps[old] != newer.gaps[new]:
+            yield Place(older, old), Place(newer, new)
+        start, new_start = at + 1, new_at + 1
 
 
 def _describe(old: list[str], new: list[str]) -> str:

@@ -7,6 +7,13 @@ from importlib.resources import files
 
 import orjson
 
+from mwe_core.text import STOP_WORDS
+
+SECRET_WORDS = frozenset(
+    {"password", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "contraseña"}
+    | {"senha", "passe", "пароль"}
+)
+
 # Common words pick the one dictionary worth loading, since each takes a good part of a second.
 _COMMON_WORDS = {
     language: frozenset(words.split())
@@ -22,6 +29,23 @@ _COMMON_WORDS = {
     }.items()
 }
 _KNOWN_SHARE = 0.7
+# Words that start a phrase of their own, so that they never end a compound or a name.
+_PHRASE_STARTS = {
+    language: _COMMON_WORDS[language] | frozenset(words.split())
+    for language, words in {
+        "en": "also although always because each especially even every except however just "
+        "once otherwise please since though too unless until usually whereas yet",
+        "de": "aber als bevor bitte damit dann dass nach ob oder sondern um vor weil wenn",
+        "es": "aunque cuando o pero porque si",
+        "fr": "donc mais ou parce puis quand si",
+        "it": "ma o perché poi quando se",
+        "nl": "als dan maar of omdat want",
+        "pt": "mas ou porque quando se",
+        "ru": "а если или когда но потому чтобы",
+    }.items()
+}
+# A comma before "who" or "which" says whether all are meant. "Can" and "will" are nouns too.
+_PHRASE_STARTS["en"] |= STOP_WORDS - {"who", "whom", "whose", "which", "can", "will", *"dmst"}
 
 
 def likeliest_language(tokens: Sequence[str]) -> str:
@@ -35,6 +59,10 @@ def is_in(language: str, tokens: Sequence[str]) -> bool:
     # Names are in no dictionary, so they are left out where letter case shows them.
     plain = list(filter(str.islower, words)) or [word.lower() for word in words]
     return sum(map(_dictionary(language).__contains__, plain)) >= _KNOWN_SHARE * len(plain)
+
+
+def starts_phrase(language: str, word: str) -> bool:
+    return word in _PHRASE_STARTS[language]
 
 
 def knows(language: str, word: str) -> bool:

@@ -1,7 +1,8 @@
 """Cutting a text into the tokens that matter.
 
-Spacing, quote style, Unicode form and harmless punctuation are gone from the result. Whatever
-is not plain prose, such as a path, a flag or a number, stays whole and as it was written.
+Quote style and Unicode form are gone from the result. Spacing and sentence punctuation lie in
+the gaps between tokens, where `gaps.py` judges them. Whatever is not plain prose, such as a path,
+a flag or a number, stays whole and as it was written.
 """
 
 import re
@@ -12,11 +13,11 @@ from typing import NamedTuple
 
 import regex
 
+from mwe_careful.language import SECRET_WORDS
 from mwe_core.text import NEGATED_VERBS, NEGATIONS, NUMBER_WORDS, UNSPACED
 
 _PAUSES = frozenset(".,;:!…¡")
 _QUOTES = ("'", '"')
-_MARKS = _PAUSES | {"'"}
 _NEGATIONS = NEGATIONS | {"nope", "stop"} | {verb for verb in NEGATED_VERBS if verb.endswith("t")}
 _LONGEST_WORD = 24
 
@@ -34,6 +35,7 @@ _SAME_SIGNS = str.maketrans(
 
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _PLAIN = rf"[^\s{UNSPACED}\p{{So}}]"
+_SPACED = rf"[\w--[{UNSPACED}]]"
 _EDGE = r"""[.,;:!?…"')\]]"""
 _JOINT = r"(?:[,;:]\p{L}|\.\p{Lu}\p{Ll}|\(\w)"  # Between two words, with its space left out.
 _TOKEN = regex.compile(
@@ -54,29 +56,54 @@ _TOKEN = regex.compile(
 _CLOSING_MARKS = regex.compile(rf"(?!\.\.$){_EDGE}{{2,}}").fullmatch
 _COMMANDS = ("cd", "cp", "mv", "rm", "ls", "echo", "rsync", "chmod", "chown", "grep", "sudo")
 _TOOLS = ("git", "pip", "npm", "docker")
-# From a sign of code or of a secret onwards, every character counts: "git add ." is not "git add".
+# From a sign of code onwards, every character counts: "git add ." is not "git add".
 _CODE = regex.compile(
     rf"""
       (?<!\S) (?: --?\p{{L}} | (?:{"|".join(_COMMANDS)})[ ]
         | (?:{"|".join(_TOOLS)})[ ](?:add|branch|build|checkout|install|merge|pull|push|run|switch)
-        | SELECT[ ](?=.{{1,200}}[ ]FROM[ ]) )
-    | \w\(\) | \(! | \$[\p{{L}}{{(] | [{{}}] | [=!]= | && | :\n[ \t]++\S
-    | (?<=(?i:pass(?:word|phrase|code))(?:[ ]is|:)[ ]) (?=\S++\s*+$)
+        | SELECT[ ](?=.{{1,200}}[ ]FROM[ ]) | \S++[ ][-+*/:]?=[ ] )
+    | \w\(\) | \(! | \$[\p{{L}}{{(] | [{{}}] | [=!]= | && | :\r?\n[ \t]++\S
     """,
     regex.VERBOSE,
 ).search
 # That search is slow, and most prose can skip it. Whatever it matches needs a hint here.
 _CODE_WORDS = frozenset((*_COMMANDS, *_TOOLS, "select"))
-_CODE_HINT = re.compile(r"[-(${}=&\n](?:(?<=\s-)[-\w]|(?<=\()[)!]|(?<=[${}=&])|(?<=:\n))").search
+_CODE_HINT = re.compile(r"[-(${}=&\n](?:(?<=\s-)[-\w]|(?<=\()[)!]|(?<=[${}=&])|(?=[ \t]))").search
+# So it does from a secret onwards. "The password is kept in the safe" holds none.
+_SECRET = regex.compile(
+    rf"""
+    \b(?:{"|".join(SECRET_WORDS)}) (?:\s++[\w'-]++){{0,6}}? (?:\s++(?:is|ist|es|est|è|é|to)|\s*+:)
+    \s++ (?:now\s++)?+ (?! (?:on|in|at|with|the|an?|not|no|under|kept|written|\p{{L}}+ed)\s ) \K \S
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+).search
+_SECRET_HINT = re.compile("|".join(SECRET_WORDS)).search
 _LAST_STOP = regex.compile(r"(?<=[\w)])\.$")
-_CODE_PIECE = regex.compile(r"\n[ \t]++(?=\S)|\S++")
-_NAMED_MARK = regex.compile(r"\s[,;:]$").search
+_CODE_PIECE = regex.compile(r"\n[ \t]*+(?=\S)|\S++")
+_SINGLE_QUOTED = regex.compile(
+    rf"""
+      (?: ```[^`]++``` | `[^`\n]++` ) (*SKIP)(*FAIL)
+    | (?<=(?:^|[\s{UNSPACED}])[(\[:,]?) '(?=\S) ((?:[^']|(?<=\w)'(?={_SPACED}))++) (?<=\S)'
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
 
 
 class Tokens(NamedTuple):
     words: list[str]
-    pauses: set[int]
-    """Where harmless punctuation stood: before the word at each of these positions."""
+    prose: str
+    """The start of the text, before any code or secret."""
+    in_prose: int
+    """How many of the words are from there."""
+
+    def gaps(self) -> list[str]:
+        """The spacing and punctuation before each word, and after the last."""
+        gaps, done = [], 0
+        for word in self.words[: self.in_prose]:
+            start = self.prose.index(word, done)
+            gaps.append(self.prose[done:start])
+            done = start + len(word)
+        return [*gaps, self.prose[done:], *[""] * (len(self.words) - self.in_prose)]
 
 
 def normal(text: str) -> str:
@@ -88,29 +115,32 @@ def normal(text: str) -> str:
 
 def tokens_of(text: str) -> Tokens:
     text = normal(text).strip()
-    code = (_may_hold_code(text) and _CODE(text)) or _NAMED_MARK(text, max(0, len(text) - 2))
-    start = len(text)
-    if code:
-        start = max(text.rfind(space, 0, code.start()) for space in " \t\n") + 1
-    words, pauses = _prose(text[:start], ends_text=not code)
-    if code:
-        rest = _LAST_STOP.sub("", text[start:])
-        words += [f"`{piece}`" for piece in _CODE_PIECE.findall(rest)]
-    # A text of nothing but punctuation is compared as it stands.
-    return Tokens(words or text.split(), pauses)
+    prose, exact = _split(text)
+    # A text that has both kinds of quote may be about the difference.
+    if "'" in prose and '"' not in prose:
+        prose = _SINGLE_QUOTED.sub(r'"\1"', prose)
+    words = _prose(prose, ends_text=not exact)
+    if not words and not exact:  # A text of nothing but punctuation is compared as it stands.
+        return Tokens(text.split(), "", 0)
+    return Tokens(words + [f"`{piece}`" for piece in _CODE_PIECE.findall(exact)], prose, len(words))
 
 
 def is_number(token: str) -> bool:
     return token[-1:].isnumeric() or token.lower() in NUMBER_WORDS
 
 
-def _may_hold_code(text: str) -> bool:
-    folded = text.casefold()
-    return (
-        "pass" in folded
-        or _CODE_HINT(f" {text}") is not None
-        or not _CODE_WORDS.isdisjoint(folded.split())
-    )
+def _split(text: str) -> tuple[str, str]:
+    """The prose, and the rest, in which every character counts."""
+    folded = text.lower()
+    may_hold_code = _CODE_HINT(f" {text}") or not _CODE_WORDS.isdisjoint(folded.split())
+    code = _CODE(text) if may_hold_code else None
+    secret = _SECRET(text) if _SECRET_HINT(folded) else None
+    if not (signs := [sign.start() for sign in (code, secret) if sign]):
+        return text, ""
+    start = max(text.rfind(space, 0, min(signs)) for space in " \t\n") + 1
+    prose, rest = text[:start], text[start:]
+    ends_in_secret = secret and len(text[secret.start() :].split()) == 1
+    return prose, rest if ends_in_secret else _LAST_STOP.sub("", rest)
 
 
 def _cut(text: str) -> list[str]:
@@ -123,7 +153,7 @@ def _cut(text: str) -> list[str]:
 _cut_word = lru_cache(maxsize=20_000)(_cut)
 
 
-def _prose(text: str, ends_text: bool) -> Tokens:
+def _prose(text: str, ends_text: bool) -> list[str]:
     raw: list[str] = []
     # Only code has spaces inside a token. Prose is cut word by word, and most words need nothing.
     for piece in [text] if "`" in text else text.split(" "):
@@ -134,18 +164,13 @@ def _prose(text: str, ends_text: bool) -> Tokens:
     while ends_text and raw and raw[-1] in _PAUSES:
         raw.pop()
     words: list[str] = []
-    pauses = set()
     done = 0
-    for at in compress(count(), map(_MARKS.__contains__, raw)):
+    for at in compress(count(), map(_PAUSES.__contains__, raw)):
         words += raw[done:at]
-        token, done = raw[at], at + 1
-        if token == "'" and not (words and words[-1][-1].isdigit()):  # 5' is not 5".
-            words.append('"')
-        elif token == "'" or _pause_matters(words[-2:], raw[done] if done < len(raw) else ""):
-            words.append(token)
-        else:
-            pauses.add(len(words))
-    return Tokens(words + raw[done:], pauses)
+        done = at + 1
+        if _pause_matters(words[-2:], raw[done] if done < len(raw) else ""):
+            words.append(raw[at])
+    return words + raw[done:]
 
 
 def _pause_matters(before: list[str], following: str) -> bool:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
+from attrs import evolve
 
 from mwe_core.seams import Curator, Pair, Verdict
 from mwe_nli.english import is_english
 from mwe_nli.guards import may_be_paraphrase
 from mwe_nli.model import Model
 from mwe_nli.options import Options
+from mwe_nli.spelling import respelt
 
 _LONGEST_PAIR = 8000  # Characters. No window holds more, and the guards are quadratic.
 _SENTENCE_BREAK = regex.compile(r"(?<=\p{Ll}{3}[.!?])\s+(?=\p{Lu})")
@@ -56,10 +58,18 @@ class Entailment:
         older, newer = _differing_sentences(pair.older, pair.newer)
         if not (is_english(older) and is_english(newer)):
             return None
-        may_merge = may_be_paraphrase(older, newer)
+        may_merge = may_be_paraphrase(older, newer) and self._is_written_alike(pair)
         if (may_merge or self._options.contradictions) and self._model.fits(pair.older, pair.newer):
             return _Question(at, older, newer, may_merge)
         return None
+
+    def _is_written_alike(self, pair: Pair) -> bool:
+        """Whether `careful` accepts all but the change of words."""
+        rewritten = [
+            evolve(pair, older=text, newer=respelt(text, like))
+            for text, like in ((pair.older, pair.newer), (pair.newer, pair.older))
+        ]
+        return all(verdict.duplicate for verdict in self._careful.judge(rewritten))
 
 
 def _differing_sentences(older: str, newer: str) -> tuple[str, str]:
