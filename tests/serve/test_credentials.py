@@ -66,3 +66,36 @@ def test_ordinary_text_and_help_load_neither_rules_nor_servers():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.endswith("set()\n"), run.stderr
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgres://user:pass@localhost/dev",
+        "postgres://postgres:postgres@127.0.0.1:5432/dev?sslmode=disable",
+        "mysql://root:root@[::1]",
+        "amqp://guest:guest@localhost",
+        "redis://:password@cache.localhost:6379",
+        "mongodb://studio:studio@localhost:27017",
+    ],
+)
+def test_a_stock_password_on_a_loopback_host_is_no_credential(ana, url):
+    for sentence in ("It is {}.", "Use `{}`, please", 'URL="{}"'):
+        assert ana.capture(sentence.format(url)).action == "captured"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"postgres://app:{noise(14)}@localhost/dev",
+        "postgres://app:marmalade@localhost/dev",
+        "postgres://user:pass@db.studio.internal/dev",
+        "postgres://user:pass@localhost.studio.internal/dev",
+        "postgres://user:pass@localhost:5432,db.studio.internal/dev",
+        f"postgres://user:pass@localhost/dev or {CREDENTIALS['generic-credential-uri']}",
+        f"https://user:pass@localhost/?token={github_token()}",
+    ],
+)
+def test_any_other_password_or_host_is_still_refused(ana, text):
+    with pytest.raises(CaptureVetoed):
+        ana.capture(text)
