@@ -25,7 +25,7 @@ _MODEL_LIBRARIES = ("onnxruntime", "tokenizers", "sentence-transformers", "torch
 
 
 def compare(
-    *files: Source,
+    *files: Source | Iterable[Any],
     metrics: Sequence[str] = (),
     curators: Sequence[str] = (),
     embedders: Sequence[str] = (),
@@ -44,7 +44,7 @@ def compare(
     plugins: Iterable[object] = (),
     progress: Callable[[int], None] = lambda pairs: None,
 ) -> Comparison:
-    """Run each combination on each file, or on the shipped pairs if none is given.
+    """Run each combination on each file or table, or on the shipped pairs if none is given.
 
     The default is every installed metric that can run, under `careful` and `threshold`. `budget`
     is the share of distinct pairs that a tuned threshold may merge. `a`, `b`, `label` and
@@ -82,7 +82,7 @@ def _names(given: Sequence[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(dict.fromkeys(given))
 
 
-def _named(files: Sequence[Source]) -> dict[str, Source]:
+def _named(files: Sequence[object]) -> dict[str, object]:
     """By file name, or by path where two files have one name."""
     if not files:
         return {SHIPPED: Path(__file__).with_name("pairs.tsv")}

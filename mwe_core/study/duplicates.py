@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from mwe_core.dedup.all_pairs import judged_pairs
 from mwe_core.dedup.matcher import Matcher
@@ -17,6 +17,7 @@ from mwe_core.model.errors import InvalidInput
 from mwe_core.operations.bulk import collector_paused
 from mwe_core.operations.engine import Engine
 from mwe_core.seams import Curator, Embedder, Metric, Pair
+from mwe_core.study.frames import is_file, texts_in
 from mwe_core.study.results import Deduplicated, NearPair
 from mwe_core.study.saving import FilePath, check_target, save
 
@@ -24,7 +25,7 @@ Numbered = tuple[Sequence[int], Sequence[str]]
 
 
 def dedup(
-    source: Source | Iterable[str],
+    source: Source | Iterable[Any],
     *,
     output: FilePath | None = None,
     threshold: float | None = None,
@@ -38,20 +39,20 @@ def dedup(
     home: FilePath | None = None,
     plugins: Iterable[object] = (),
 ) -> Deduplicated:
-    """Find every pair at or over the threshold, and every duplicate, in a file or a list of texts.
+    """Find every pair at or over the threshold, and every duplicate, in a file, a list or a table.
 
     `output` gets the file without the rows that repeat an earlier row that is kept. Without
     `forms`, only the score nominates. A home, if there is one, lends its settings.
     """
     chosen = {"metric": metric, "curator": curator, "embedder": embedder}
     engine = Engine(settings.find_home(home), chosen, plugins)
-    if threshold is None and metric is not None:
+    if threshold is None and not _has_homes_metric(engine):
         threshold = engine.metric.threshold  # The home's is for the home's metric.
     matcher = engine.matcher(threshold)
-    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+    if not is_file(source):
         if output is not None:
             raise InvalidInput("Only a file can be written again. Use the result's `dropped`.")
-        texts = list(source)
+        texts = texts_in(source, column)
         return _find(range(1, len(texts) + 1), texts, matcher, forms)
     file = cast(Source, source)
     if output is None:
@@ -75,6 +76,10 @@ def check_text(text: str) -> None:
         size = len(text.encode(errors="replace"))
         limits.require_within(size, limits.TEXT_BYTES, "The text", "bytes")
         limits.require_few_marks(text)
+
+
+def _has_homes_metric(engine: Engine) -> bool:
+    return engine.settings.parts["metric"] == settings.load(engine.home, {}).parts["metric"]
 
 
 def _whole(source: Source, encoding: str | None) -> tuple[bytes, str | None]:

@@ -2,7 +2,9 @@
 
 import hashlib
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, cast
 
 import orjson
 from attrs import frozen
@@ -12,6 +14,7 @@ from mwe_core.formats.records import format_named_by, rows
 from mwe_core.formats.tables import column_name
 from mwe_core.model.errors import InvalidInput
 from mwe_core.study.duplicates import check_text
+from mwe_core.study.frames import is_file, rows_in
 from mwe_core.study.results import LabelledPair, PairSet
 
 _TEXTS = [
@@ -49,20 +52,17 @@ class Columns:
 
 
 def read_pairs(
-    name: str, source: Source, columns: Columns, format: str | None, encoding: str | None
+    name: str, source: object, columns: Columns, format: str | None, encoding: str | None
 ) -> list[LabelledPair]:
     texts = (
         [(column_name(columns.a), column_name(columns.b))] if columns.a and columns.b else _TEXTS
     )
     labels = [column_name(columns.label)] if columns.label else [*_LABELS, *_LABELS_TOO]
     known = {*labels, *(column for both in texts for column in both)}
-    wanted = "the two texts and a label, such as a, b and duplicate (see --a, --b and --label)"
-    if format is None and format_named_by(source) == "lines":
-        format = "csv"  # Tab-separated sets often end in .txt.
     pairs = []
     place = name
     try:
-        with rows(source, format, encoding, known, wanted, True) as (_, found):
+        with _rows(source, format, encoding, known) as found:
             for line, row in found:
                 place = f"{name}, line {line}"
                 pairs.append(_pair(line, row, texts, labels, columns))
@@ -89,14 +89,29 @@ def pair_set(name: str, pairs: Sequence[LabelledPair], sample: int | None, seed:
     return PairSet(name, duplicates, len(pairs) - duplicates, digest.hexdigest(), tuple(pairs))
 
 
+@contextmanager
+def _rows(
+    source: object, format: str | None, encoding: str | None, known: Collection[str]
+) -> Iterator[Iterator[tuple[int, Any]]]:
+    if not is_file(source):
+        yield enumerate(rows_in(source), 1)
+        return
+    file = cast(Source, source)
+    if format is None and format_named_by(file) == "lines":
+        format = "csv"  # Tab-separated sets often end in .txt.
+    wanted = "the two texts and a label, such as a, b and duplicate (see --a, --b and --label)"
+    with rows(file, format, encoding, known, wanted, True) as (_, found):
+        yield found
+
+
 def _pair(
     line: int, row: object, texts: Sequence[tuple[str, str]], labels: list[str], columns: Columns
 ) -> LabelledPair:
     if isinstance(row, InvalidInput):
         raise row
-    if not isinstance(row, dict):
-        raise InvalidInput("The row has no columns. Use JSON objects, CSV or TSV.")
-    cells = {column_name(key): cell for key, cell in row.items()}
+    if not isinstance(row, Mapping):
+        raise InvalidInput("The row has no columns. Use JSON objects, dicts, CSV or TSV.")
+    cells = {column_name(str(key)): cell for key, cell in row.items()}
     sides = next((both for both in texts if both[0] in cells and both[1] in cells), None)
     label = next((name for name in labels if name in cells), None)
     if sides is None or label is None:
