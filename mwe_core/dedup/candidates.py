@@ -6,12 +6,13 @@ from typing import Any, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from mwe_core.dedup.answers import as_fingerprints, as_mask
 from mwe_core.dedup.keys import CANONICAL, FORMS, SPREAD, form_keys, metric_keys
 from mwe_core.dedup.matcher import Matcher, key_scheme
 from mwe_core.dedup.sieve import BUCKET_DEPTH, Textual
 from mwe_core.dedup.vectors import earlier_cosines
 from mwe_core.model.errors import LimitExceeded
-from mwe_core.seams import Keys, Vectors
+from mwe_core.seams import Keys
 from mwe_core.seams.registry import blame
 
 Rows = NDArray[np.int64]
@@ -45,7 +46,7 @@ def by_score(texts: Sequence[str], matcher: Matcher) -> Rows | None:
             return _packed(_sifted(join, join.among(np.arange(len(texts)))))
         found = []
         if matcher.uses_vectors:
-            found.append(_packed(_close(matcher.vectors_of(texts), matcher.threshold - _ROUNDING)))
+            found.append(_packed(_close(texts, matcher)))
         if scheme is not None:
             keys = metric_keys(texts, matcher.metric, scheme)
             found.append(_packed(_by_keys(texts, keys, matcher)))
@@ -59,8 +60,8 @@ def by_form(texts: Sequence[str], matcher: Matcher) -> tuple[Rows, Rows]:
     """
     if hasattr(matcher.curator, "fingerprints"):
         with blame("The curator"):
-            prints = np.asarray(matcher.curator.fingerprints(texts), np.uint64)
-            rows = np.sort(_buckets(prints.reshape(len(texts)))[0])
+            prints = as_fingerprints(matcher.curator.fingerprints(texts), len(texts))
+            rows = np.sort(_buckets(prints)[0])
     else:
         prints, rows = np.zeros(len(texts), np.uint64), np.arange(len(texts))
     keys = form_keys([texts[row] for row in rows.tolist()]) + prints[rows, None]
@@ -90,7 +91,7 @@ def thin_out(texts: Sequence[str], keys: Keys, matcher: Matcher) -> None:
         for column, (rows, depths) in zip(columns, bands, strict=True):
             alone = np.ones(len(texts), np.bool_)
             for one, other in _neighbours(rows, depths, BUCKET_DEPTH):
-                close = join.plausible(renumbered[one], renumbered[other])
+                close = _plausible(join, renumbered[one], renumbered[other])
                 alone[one[close]] = alone[other[close]] = False
             leaving = rows[alone[rows]]
             column[leaving] += (leaving + 1).view(np.uint64) * SPREAD
@@ -115,7 +116,7 @@ def needed_keys(
         cells, one, other = np.array(meetings).T
         with blame("The metric"):
             join = cast(Any, matcher.metric).join(list(numbers), matcher.threshold)
-            close = cells[join.plausible(one, other)]
+            close = cells[_plausible(join, one, other)]
         is_sure[rows[close], columns[close]] = True
     return set(keys[is_sure].tolist())
 
@@ -202,15 +203,23 @@ def _neighbours(rows: Rows, depths: Rows, farthest: int) -> Batches:
         yield rows[places - distance], rows[places]
 
 
-def _close(vectors: Vectors, lowest: float) -> Batches:
-    for newer, cosines in earlier_cosines(vectors):
-        older = np.flatnonzero(cosines >= lowest)
+def _close(texts: Sequence[str], matcher: Matcher) -> Batches:
+    # All texts that a model cannot read have much the same vector, which says nothing of them.
+    kinds: dict[str, int] = {}
+    unread = np.array([kinds.setdefault(part, len(kinds)) for part in matcher.unread(texts)])
+    for newer, cosines in earlier_cosines(matcher.vectors_of(texts)):
+        older = np.flatnonzero(cosines >= matcher.threshold - _ROUNDING)
+        older = older[unread[older] == unread[newer]]
         yield older, np.full_like(older, newer)
+
+
+def _plausible(join: Join, one: Rows, other: Rows) -> NDArray[np.bool_]:
+    return as_mask(join.plausible(one, other), len(one))
 
 
 def _sifted(join: Join, batches: Batches) -> Batches:
     for one, other in batches:
-        kept = join.plausible(one, other)
+        kept = _plausible(join, one, other)
         yield one[kept], other[kept]
 
 

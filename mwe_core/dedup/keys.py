@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from mwe_core.dedup.answers import as_keys
 from mwe_core.model.facts import Fact
 from mwe_core.seams.matching import KeyedMetric, Metric
 from mwe_core.seams.registry import blame
@@ -42,7 +43,7 @@ def scoped_keys(
 
 
 def metric_keys(texts: Sequence[str], metric: Metric, scheme: str) -> Keys:
-    return np.asarray(cast(KeyedMetric, metric).keys(texts, scheme), np.uint64)
+    return as_keys(cast(KeyedMetric, metric).keys(texts, scheme), len(texts))
 
 
 def form_keys(texts: Sequence[str]) -> Keys:

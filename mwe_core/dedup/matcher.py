@@ -5,6 +5,7 @@ from typing import cast
 
 import numpy as np
 
+from mwe_core.dedup.answers import as_score, as_verdicts
 from mwe_core.dedup.vectors import embed
 from mwe_core.model.results import Similar
 from mwe_core.seams import Curator, Embedder, Metric, Pair, VectorMetric, Vectors, Verdict
@@ -13,8 +14,13 @@ from mwe_core.seams.registry import blame
 
 def key_scheme(metric: Metric) -> str | None:
     """None for a metric that gives no keys."""
+    if not hasattr(metric, "key_scheme"):
+        return None
     with blame("The metric"):
-        return getattr(metric, "key_scheme", lambda: None)()
+        scheme = metric.key_scheme()
+        if not isinstance(scheme, str):
+            raise TypeError(f"key_scheme must give a string, not {scheme!r}.")
+    return scheme
 
 
 def is_nominee(similarity: float, threshold: float, same_form: bool) -> bool:
@@ -55,6 +61,11 @@ class Matcher:
             self._vectors.update(zip(new, embed(cast(Embedder, self._embedder), new), strict=True))
         return np.stack([self._vectors[text] for text in texts])
 
+    def unread(self, texts: Sequence[str]) -> list[str]:
+        """What the embedder cannot read of each text."""
+        unread = getattr(self._embedder, "unread", lambda text: "")
+        return list(map(unread, texts))
+
     def drop_memory(self) -> None:
         """Between batches, so that a long import does not hold every vector and verdict."""
         self._verdicts, self._vectors = {}, {}
@@ -71,7 +82,7 @@ class Matcher:
         """
         score, threshold = self.score, self.threshold
         with blame(f"The metric {self.metric_name!r}"):
-            scored = [(float(score(older, text)), older) for older in candidates]
+            scored = [(as_score(score(older, text)), older) for older in candidates]
         return [
             Pair(older, text, similarity, threshold)
             for similarity, older in sorted(scored, reverse=True)
@@ -95,7 +106,4 @@ class Matcher:
         if not pairs:
             return []
         with blame(f"The curator {type(self.curator).__name__}"):
-            verdicts = list(self.curator.judge(pairs))
-            if len(verdicts) != len(pairs) or not all(isinstance(v, Verdict) for v in verdicts):
-                raise TypeError("judge must give one Verdict for each pair.")
-        return verdicts
+            return as_verdicts(self.curator.judge(pairs), len(pairs))

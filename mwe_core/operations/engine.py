@@ -10,7 +10,7 @@ from mwe_core.home import settings
 from mwe_core.home.tree import PageTree
 from mwe_core.model.errors import InvalidInput, PluginError
 from mwe_core.seams import Curator, Embedder, Metric, Reranker, Setup, Store
-from mwe_core.seams.registry import SEAMS, Registry, name_in
+from mwe_core.seams.registry import SEAMS, Registry, check_object, name_in
 
 if TYPE_CHECKING:
     from mwe_core.dedup.matcher import Matcher
@@ -31,6 +31,7 @@ class Engine:
         self._names |= {seam: type(part).__name__ for seam, part in self._given.items()}
         self.settings = settings.load(home, self._names)
         self._made: dict[tuple[str, str], Any] = {}
+        self._checked: set[str] = set()
         self._making = threading.RLock()
 
     @property
@@ -59,6 +60,9 @@ class Engine:
     def part(self, seam: str, spec: str | None = None) -> Any:
         """The configured part for a seam, or the one that `spec` names."""
         if spec is None and seam in self._given:
+            if seam not in self._checked:
+                check_object(seam, self._given[seam])
+                self._checked.add(seam)
             return self._given[seam]
         key = seam, spec or self.settings.parts[seam]
         if key[1] == "none":
@@ -84,10 +88,10 @@ class Engine:
 
         scorer: Metric = self.part("metric", metric)
         judge: Curator = self.part("curator", curator)
-        if threshold is None and merging:
-            threshold = getattr(scorer, "merge_threshold", max(0.9, scorer.threshold))
-        elif threshold is None:
+        if threshold is None:
             threshold = self.settings.threshold or scorer.threshold
+            if merging:  # What a capture would keep apart is never merged later.
+                threshold = max(threshold, getattr(scorer, "merge_threshold", 0.9))
         name = metric or self.settings.parts["metric"]
         embedder = self.part("embedder") if hasattr(scorer, "score_embedded") else None
         return Matcher(scorer, judge, settings.clean_threshold(threshold), name, embedder)

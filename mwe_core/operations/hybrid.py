@@ -59,6 +59,8 @@ def rerank(reranker: Reranker, text: str, terms: Sequence[str], hits: Sequence[H
     with blame("The reranker"):
         scores = reranker.relevance(text, [hit.fact.text for hit in hits])
         rescored = [Hit(hit.fact, float(score)) for hit, score in zip(hits, scores, strict=True)]
+        if not np.isfinite([hit.score for hit in rescored]).all():
+            raise ValueError("A score is NaN or infinite.")
     return _ranked(rescored, terms)
 
 

@@ -43,6 +43,10 @@ def index(engine: Engine, stored: Mapping[str, Any] | None, facts: Sequence[Fact
     """Work out keys and vectors. It may be slow, so call it outside any transaction."""
     build = index_record.wanted(engine)
     index_record.require_same(stored, build)
+    if stored and (stored["scheme"] is not None) != hasattr(engine.metric, "keys"):
+        raise ReindexNeeded(
+            "The metric has gained or lost its keys since the index was built. Run `mwe reindex`."
+        )
     return _index(engine, dict(stored or _with_scheme(engine, build)), facts)
 
 

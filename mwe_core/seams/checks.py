@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Mapping
 from inspect import isroutine
+from numbers import Real
 from typing import Any
 
 import pluggy
 
 from mwe_core.seams.hookspecs import Hooks, Setup
-from mwe_core.seams.matching import Curator, Embedder, Metric, Reranker
+from mwe_core.seams.matching import Curator, Embedder, KeyedMetric, Metric, Reranker
 from mwe_core.seams.store import Store
 
 Factories = Mapping[str, Callable[[Setup], Any]]
@@ -19,6 +20,11 @@ PROTOCOLS: dict[str, type] = {
     "curator": Curator,
     "embedder": Embedder,
     "reranker": Reranker,
+}
+_OPTIONAL_METHODS = {
+    "metric": ("score_embedded", "join"),
+    "curator": ("precedence", "fingerprints"),
+    "embedder": ("unread",),
 }
 _NAME = re.compile(r"[a-z0-9_-]+")
 
@@ -46,6 +52,33 @@ def offers_of(plugin: object) -> dict[str, Factories]:
         for seam in PROTOCOLS
         for hook in getattr(trial.hook, f"mwe_{seam}s").get_hookimpls()
     }
+
+
+def require_fit(seam: str, part: Any) -> None:
+    """A part has all of its seam, and all or nothing of what the seam leaves optional."""
+    kind = type(part).__name__
+    require_members(part, PROTOCOLS[seam])
+    for name in _OPTIONAL_METHODS.get(seam, ()):
+        if hasattr(part, name) and not callable(getattr(part, name)):
+            raise TypeError(f"{kind}.{name} must be a method.")
+    if seam == "embedder" and not isinstance(part.model, str):
+        raise TypeError(f"{kind}.model must be a string, not {part.model!r}.")
+    if seam == "metric":
+        _require_metric(part)
+
+
+def _require_metric(metric: Any) -> None:
+    kind = type(metric).__name__
+    # A write that trusted keys which are not there would miss repeats.
+    if any(hasattr(metric, name) for name in {*_members(KeyedMetric)} - {*_members(Metric)}):
+        require_members(metric, KeyedMetric)
+        lowest = metric.lowest_keyed_threshold
+        if not (isinstance(lowest, Real) and float(lowest) >= 0):
+            raise ValueError(f"{kind}.lowest_keyed_threshold must be a score, not {lowest!r}.")
+    for name in ("threshold", "merge_threshold"):
+        value = getattr(metric, name, 1)
+        if not (isinstance(value, Real) and 0 < float(value) <= 1):
+            raise ValueError(f"{kind}.{name} must be a number over 0 and at most 1, not {value!r}.")
 
 
 def require_members(part: object, protocol: type) -> None:

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 class Metric(Protocol):
     """Scores two texts. With no more than this, a write scans the facts in its scope.
 
-    Consolidation uses its `merge_threshold` if it has one, and else at least 0.9.
+    Consolidation starts from its `merge_threshold`, else from 0.9, and never under the threshold
+    of a capture.
     """
 
     @property
@@ -33,7 +34,10 @@ class Metric(Protocol):
 
 
 class KeyedMetric(Metric, Protocol):
-    """A metric whose close texts share a key, so that a write needs no scan."""
+    """A metric whose close texts share a key, so that a write needs no scan.
+
+    A metric has all three of these members, or none.
+    """
 
     @property
     def lowest_keyed_threshold(self) -> float:
@@ -43,7 +47,10 @@ class KeyedMetric(Metric, Protocol):
         """All that keys depend on. The store keeps it until the next reindex."""
 
     def keys(self, texts: Sequence[str], scheme: str) -> Keys:
-        """A row of keys for each text. Raises `ReindexNeeded` for a scheme it cannot follow."""
+        """A row of 64-bit integers for each text, all of one length.
+
+        Raises `ReindexNeeded` for a scheme it cannot follow.
+        """
 
 
 class VectorMetric(Metric, Protocol):
@@ -96,6 +103,10 @@ class Curator(Protocol):
 
 
 class Embedder(Protocol):
+    """If its model cannot read every text, add `unread(text)`: the characters that it cannot read,
+    as a string. Two texts that differ in those are not scored as alike, whatever their vectors.
+    """
+
     @property
     def model(self) -> str:
         """Names the vector space. Vectors of two models are never mixed."""

@@ -13,7 +13,7 @@ import pluggy
 from mwe_core.model.errors import CaptureVetoed, MweError, PluginError
 from mwe_core.model.facts import Entry, Fact
 from mwe_core.model.results import PluginInfo
-from mwe_core.seams.checks import PROTOCOLS, Factories, new_manager, offers_of, require_members
+from mwe_core.seams.checks import PROTOCOLS, Factories, new_manager, offers_of, require_fit
 from mwe_core.seams.hookspecs import Setup
 
 SEAMS = tuple(PROTOCOLS)
@@ -77,7 +77,7 @@ class Registry:
         name = name_in(setup.spec)
         with blame(f"The {seam} {name!r} of plugin {self._plugin_with(seam, name)}"):
             part = self.factory(seam, name)(setup)
-            require_members(part, PROTOCOLS[seam])
+            require_fit(seam, part)
             return part
 
     def veto(self, fact: Fact) -> None:
@@ -105,6 +105,12 @@ class Registry:
                     raise TypeError("mwe_commands must return a list of click commands.")
                 found += commands
         return found
+
+
+def check_object(seam: str, part: object) -> None:
+    """Hold a ready object to what `Registry.make` asks of a named part."""
+    with blame(f"The {seam} object"):
+        require_fit(seam, part)
 
 
 def name_in(spec: str) -> str:

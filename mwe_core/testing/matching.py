@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pytest
 
+from mwe_core.dedup.answers import as_keys, as_score, as_verdicts
 from mwe_core.seams import Curator, Embedder, Metric, Pair, Vectors
+from mwe_core.seams.checks import require_fit
 
 _SENTENCE = "The kiln in the east studio is serviced on Fridays by the team from the harbour depot"
 _TEXTS = (
@@ -28,8 +30,8 @@ _ROUNDING = 1e-4
 class MetricTests:
     """Asks for the fixture `metric`."""
 
-    def test_its_threshold_is_a_score(self, metric: Metric) -> None:
-        assert 0 < metric.threshold <= 1
+    def test_it_fits_its_seam(self, metric: Metric) -> None:
+        require_fit("metric", metric)
 
     def test_equal_texts_score_one(self, metric: Metric) -> None:
         for text in _TEXTS:
@@ -37,8 +39,7 @@ class MetricTests:
 
     def test_a_score_is_in_range_and_the_same_both_ways(self, metric: Metric) -> None:
         for a, b in combinations(_TEXTS, 2):
-            score = metric.score(a, b)
-            assert 0 <= score <= 1, (a, b)
+            score = as_score(metric.score(a, b))
             assert metric.score(b, a) == pytest.approx(score, abs=_ROUNDING), (a, b)
 
     def test_unrelated_texts_are_not_nominated(self, metric: Metric) -> None:
@@ -58,9 +59,9 @@ class MetricTests:
             assert not hasattr(metric, "lowest_keyed_threshold")
             return
         scheme = metric.key_scheme()
-        rows = np.asarray(metric.keys(_TEXTS, scheme), np.uint64)
-        assert (rows.ndim, len(rows)) == (2, len(_TEXTS))
-        alone = [set(np.asarray(metric.keys([text], scheme))[0].tolist()) for text in _TEXTS]
+        assert isinstance(scheme, str)
+        rows = as_keys(metric.keys(_TEXTS, scheme), len(_TEXTS))
+        alone = [set(as_keys(metric.keys([text], scheme), 1)[0].tolist()) for text in _TEXTS]
         for a, b in product(range(len(_TEXTS)), repeat=2):
             if metric.score(_TEXTS[a], _TEXTS[b]) >= metric.lowest_keyed_threshold:
                 assert alone[a] & set(rows[b].tolist()), (_TEXTS[a], _TEXTS[b])
@@ -77,11 +78,14 @@ _PAIRS = (
 
 
 def _duplicates(curator: Curator, *pairs: Pair) -> list[bool]:
-    return [verdict.duplicate for verdict in curator.judge(pairs)]
+    return [verdict.duplicate for verdict in as_verdicts(curator.judge(pairs), len(pairs))]
 
 
 class CuratorTests:
     """Asks for the fixture `curator`."""
+
+    def test_it_fits_its_seam(self, curator: Curator) -> None:
+        require_fit("curator", curator)
 
     def test_a_text_repeats_itself(self, curator: Curator) -> None:
         pairs = [Pair(text, text, 1, 0.85) for text in _TEXTS]
@@ -119,8 +123,8 @@ class EmbedderTests:
     """Asks for the fixture `embedder`."""
 
     def test_its_model_has_a_lasting_name(self, embedder: Embedder) -> None:
+        require_fit("embedder", embedder)
         name = embedder.model
-        assert isinstance(name, str)
         assert name.strip()
         embedder.embed([_SENTENCE])
         assert embedder.model == name

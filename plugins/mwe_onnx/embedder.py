@@ -28,10 +28,17 @@ class OnnxEmbedder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not texts:
             return np.empty((0, 0), np.float32)
-        with self._loading:
-            network = self._network = self._network or Network(self._options)
+        network = self._loaded()
         threads = min(self._options.threads, len(texts) // _TEXTS_WORTH_A_THREAD)
         if threads < 2:
             return np.stack([network.vector(text) for text in texts])
         with ThreadPoolExecutor(threads) as pool:
             return np.stack(list(pool.map(network.vector, texts)))
+
+    def unread(self, text: str) -> str:
+        return self._loaded().vocabulary.unread(text)
+
+    def _loaded(self) -> Network:
+        with self._loading:
+            self._network = self._network or Network(self._options)
+            return self._network

@@ -1,6 +1,7 @@
 """A loaded model, which turns one text into one vector."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from mwe_core import EmbedderError
 from mwe_core.seams import Vectors
 from mwe_onnx.files import TOKENIZER, folder_of, settings
 from mwe_onnx.options import Options
+from mwe_onnx.vocabulary import Vocabulary
 
 _USUAL_WINDOW = 512
 _POOLED_OUTPUT = "sentence_embedding"
@@ -29,6 +31,10 @@ class Network:
         pooled = _POOLED_OUTPUT in outputs and not options.pooling
         self._output = _POOLED_OUTPUT if pooled else outputs[0]
         self._pooling = None if pooled else options.pooling or _pooling(folder)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._tokenizer)
 
     def vector(self, text: str) -> Vectors:
         """The mean of the text's windows, each weighed by its length."""

@@ -3,7 +3,8 @@
 import math
 import threading
 from collections.abc import Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,13 +12,15 @@ from mwe_core.seams import Vectors
 from mwe_sentence_transformers.loading import Options, load_embedder
 from mwe_sentence_transformers.windows import token_count, windows_of
 
+if TYPE_CHECKING:
+    from mwe_onnx.vocabulary import Vocabulary
+
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 class SentenceEmbedder:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._encoder: Any = None
         self._turn = threading.Lock()  # Each call changes the tokenizer's settings.
 
     @property
@@ -28,8 +31,6 @@ class SentenceEmbedder:
         if not texts:
             return np.empty((0, 0), np.float32)
         with self._turn:
-            if self._encoder is None:
-                self._encoder = load_embedder(self._options)
             cut = [windows_of(text, self._fits) for text in texts]
             windows = [window for own in cut for window in own]
             vectors = self._encoder.encode(
@@ -41,6 +42,26 @@ class SentenceEmbedder:
         shares = [max(len(w), 1) / max(sum(map(len, own)), 1) for own in cut for w in own]
         starts = np.cumsum([0, *map(len, cut[:-1])])
         return np.asarray(np.add.reduceat(vectors * np.c_[shares], starts), np.float32)
+
+    def unread(self, text: str) -> str:
+        with self._turn:
+            vocabulary = self._vocabulary
+        return vocabulary.unread(text) if vocabulary else ""
+
+    @cached_property
+    def _encoder(self) -> Any:
+        return load_embedder(self._options)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary | None:
+        """None for a model of word vectors, whose tokenizer is of another library."""
+        from tokenizers import Tokenizer
+
+        from mwe_onnx.vocabulary import Vocabulary
+
+        tokenizer = self._encoder.tokenizer
+        tokenizer = getattr(tokenizer, "backend_tokenizer", tokenizer)
+        return Vocabulary(tokenizer) if isinstance(tokenizer, Tokenizer) else None
 
     def _fits(self, text: str) -> bool:
         encoder = self._encoder
