@@ -116,7 +116,9 @@ def _may_be_value(place: Place) -> bool:
     if text.is_quoted(at):  # A stop or comma may be put on either side of the closing quote.
         return not (marks in (".", ",") and place.after == '"')
     if at == 0 or _STANDS_FREE(place.gap):
-        return bool(place.after or marks.strip(".!…")) or _awaits_value(place)
+        # Some people type a space before a comma or a last stop.
+        may_be_loose = (marks == "," and at > 0) if place.after else not marks.strip(".!…")
+        return not may_be_loose or _awaits_value(place)
     if place.gap == marks and place.before.isascii() and place.after[:1].isalnum():
         return True  # "host:port"
     if marks == "." or (marks == "," and place.after):
@@ -127,8 +129,10 @@ def _may_be_value(place: Place) -> bool:
 
 
 def _awaits_value(place: Place) -> bool:
-    """Whether a last, free stop may be meant, as in "End it with ." or "Run ruff check ."."""
-    nearby = {word.lower() for word in place.text.tokens[-_NEARBY_WORDS:]}
+    """Whether a mark that stands free may be meant, as in "End it with ." or "Run ruff check ."."""
+    nearby = {
+        word.lower() for word in place.text.tokens[max(0, place.at - _NEARBY_WORDS) : place.at]
+    }
     before = place.before.lower()
     return before in STOP_WORDS or is_label(before) or not _INVOKING.isdisjoint(nearby)
 

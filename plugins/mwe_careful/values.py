@@ -17,6 +17,8 @@ _LABELS = _EXACT_LABELS | frozenset(
     | {"repository", "package", "module", "namespace", "queue", "channel", "label", "symbol"}
     | {"unit", "gene", "allele", "value", "answer", "result", "string", "mode", "named"}
 )
+# A "key" or "code" of one of these kinds is a secret.
+_SECRET_KINDS = frozenset({"wifi", "wi-fi", "network", "api", "access", "recovery", "license"})
 _LINKS = frozenset({"is", "are", "was", "now", "called", "=", "ist", "es", "est", "è", "é"})
 _FARTHEST_LABEL = 7
 
@@ -45,7 +47,7 @@ def _label_of(text: Text, at: int) -> str | None:
     if marks not in ("", ":"):
         return None
     if previous in _LABELS:
-        return previous
+        return _label_at(text, at - 1)
     if not (marks or previous in _LINKS or previous in ("to", "as")):
         return None
     # "Give the key to Ana" sets no value.
@@ -53,6 +55,12 @@ def _label_of(text: Text, at: int) -> str | None:
     for earlier in range(at - 2, max(-1, at - 2 - _FARTHEST_LABEL), -1):
         if text.gaps[earlier + 1].strip():
             break
-        if (word := text.token(earlier).lower()) in labels:
+        if (word := _label_at(text, earlier)) in labels:
             return word
     return None
+
+
+def _label_at(text: Text, at: int) -> str:
+    word = text.token(at).lower()
+    is_secret = word in ("key", "code") and text.token(at - 1).lower() in _SECRET_KINDS
+    return "secret" if is_secret else word

@@ -54,6 +54,8 @@ def _script(sign: str) -> str | None:
     if unicodedata.category(sign)[0] not in "LM":
         return None
     script = unicodedata.name(sign, "UNNAMED").replace("-", " ").split()[0]
+    if script == "KATAKANA":
+        return "HIRAGANA"  # A model learns the two together, with few tokens of this one.
     return None if script in ("COMBINING", "VARIATION", "MODIFIER") else script
 
 
