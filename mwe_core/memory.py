@@ -4,7 +4,7 @@ import builtins
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, Any, Self
 
 from mwe_core.formats.lines import Source
 from mwe_core.home import settings
@@ -208,7 +208,9 @@ class Memory:
         self, *fact_ids: str | Iterable[str], purge: bool = False, reason: str | None = None
     ) -> results.Forgotten:
         """Retire facts, all or none. `purge` also wipes their text, beyond restoring."""
-        ids = [one for ids in fact_ids for one in ([ids] if isinstance(ids, str) else ids)]
+        ids: builtins.list[Any] = []
+        for given in fact_ids:
+            ids += given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         return forget.forget(self._engine, self.user, ids, purge, _reason(reason))
 
     def link(self, page: str, target: str, *, wiki: str | None = None) -> results.Linked:

@@ -144,6 +144,15 @@ def test_the_repeat_of_a_corrected_fact_does_not_come_back(ana, ben, team):
     assert_pages_agree(ana)
 
 
+@pytest.mark.parametrize("staged", [False, True])
+def test_a_private_correction_leaves_others_their_own_text(ana, ben, team, staged):
+    old = ana.capture("The rent is 900", wiki=team).fact_id
+    ben.capture("The rent is 900", wiki=team)
+    ana.ingest("The rent is 950", supersedes=old, private=True, container=not staged)
+    ana.upkeep()
+    assert (texts(ana.list()), texts(ben.list())) == (["The rent is 950"], ["The rent is 900"])
+
+
 def test_two_spellings_never_reach_one_memory(ana):
     first = ana.as_user("cus_AbC")
     first.capture("My card ends in 4242")

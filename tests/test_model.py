@@ -191,6 +191,7 @@ class Machine(RuleBasedStateMachine):
             self.model.supersede(old, new)
         if result:
             self.store(new, result)
+            self.follow_copies()
 
     @rule(user=users)
     def upkeep(self, user):
@@ -201,6 +202,7 @@ class Machine(RuleBasedStateMachine):
                 self.model.supersede(old, row)
             else:
                 self.judge(row)
+        self.follow_copies()
         for row in self.model.rows:
             row.on_page = self.model.belongs_on_page(row)
         assert self.ana.doctor() == []

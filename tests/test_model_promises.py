@@ -38,6 +38,7 @@ class Said(NamedTuple):
     user: str
     wiki: str
     text: str
+    is_edit: bool
 
 
 class Machine(RuleBasedStateMachine):
@@ -81,7 +82,7 @@ class Machine(RuleBasedStateMachine):
         if result := self.attempt(user, method, *arguments, text, **options):
             assert self.has_access(user, wiki)
             self.writers[text].add(user)
-            self.said.append(Said(result.fact_id, user, wiki, text))
+            self.said.append(Said(result.fact_id, user, wiki, text, method == "edit"))
         return result
 
     def aim(self, pick, user=None):
@@ -125,7 +126,10 @@ class Machine(RuleBasedStateMachine):
     def repeat(self, pick, user, how, private):
         said, _ = self.aim(pick)
         options = {"wiki": said.wiki, "private": private}
-        options |= {"dedup": False} if how == "twin" else {"topics": [self.word(user, said.wiki)]}
+        topic = self.word(user, said.wiki)
+        # It may become part of anyone's fact, but not of someone who has left already.
+        self.writers[topic].update(one for one in USERS if self.has_access(one, said.wiki))
+        options |= {"dedup": False} if how == "twin" else {"topics": [topic]}
         self.say(user, said.wiki, said.text, how.replace("twin", "capture"), **options)
 
     @rule(pick=picks, user=users, method=st.sampled_from(["supersede", "edit", "ingest"]))
@@ -203,7 +207,9 @@ class Machine(RuleBasedStateMachine):
                 assert path & self.retired or not row["text"], said
             elif row["text"] == said.text or not path & self.retired:
                 assert row["text"] == said.text, said
-                assert row["id"] in {fact.id for fact in listed[said.user]}, said
+                is_readable = row["id"] in {fact.id for fact in listed[said.user]}
+                # An edit is current in someone else's fact, whoever may read that.
+                assert is_readable or (row is own and said.is_edit), said
 
 
 def run(server, done, number):

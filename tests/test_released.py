@@ -78,6 +78,23 @@ def test_those_who_lost_access_keep_their_own_texts_and_gain_none(either, read, 
         assert (now["wikis"], now["groups"]) == (before["wikis"], before["groups"])
 
 
+def test_those_who_had_lost_access_read_no_new_text(either, ids):
+    """The release left them on the facts."""
+    for wiki in ("team", "studio"):
+        for number, fact in enumerate(either.list(wiki=wiki)):
+            if fact.owner in ("user:ana", "group:team"):
+                either.edit(fact.id, f"Zebra {number}")
+    seen = {
+        user: repr(either.as_user(user).list()).count("Zebra") for user in ("ben", "cleo", "dan")
+    }
+    assert (seen["ben"] > 3, seen["cleo"], seen["dan"]) == (True, 0, 0)
+
+
+def test_revoking_again_takes_a_former_guest_off_the_facts(either, ids):
+    either.share_wiki("studio", revoke=["cleo"])
+    assert [fact.id for fact in either.as_user("cleo").list(wiki="studio")] == [ids["by_guest"]]
+
+
 def test_pages_keep_their_prose_and_links(either, read):
     assert {page: either.read(page).text for page in read["pages"]} == read["pages"]
     assert [one.page for one in either.backlinks("people")] == ["van.md"]

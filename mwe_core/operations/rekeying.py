@@ -25,8 +25,8 @@ def changing_readers(engine: Engine, user: str) -> Iterator[Change]:
         active = [fact for fact in change.updated.values() if fact.status == "active"]
         returned = [fact for fact in active if change.earlier[fact.id].is_repeat]
         moved = [fact for fact in active if change.earlier[fact.id].owner != fact.owner]
-        build = index_record.read(change.transaction)
-        if build and (facts := returned + moved):
+        facts = returned + moved
+        if build := index_record.read(change.transaction) if facts else None:
             from mwe_core.dedup.keys import fact_keys  # It needs NumPy.
 
             scheme = build["scheme"] if build["metric"] == engine.settings.parts["metric"] else None

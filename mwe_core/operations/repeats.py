@@ -56,6 +56,14 @@ def follow(engine: Engine, change: Change, facts: Sequence[Fact]) -> None:
         release(engine, change, fact, stranded)
 
 
+def follow_correction(engine: Engine, change: Change, old: Fact, new: Fact) -> None:
+    """Give their own text back to those who repeated a fact and cannot read its correction."""
+    if not all(change.reads(reader, new) for reader in old.readers):
+        found = of(change, [old.id]).get(old.id, ())
+        stranded = [repeat for repeat in found if not change.reads(repeat.sender, new)]
+        release(engine, change, old, stranded, is_corrected=True)
+
+
 def narrow(change: Change, copy: Fact, fact: Fact) -> None:
     """Take off a copy of a fact's text those who cannot read the fact."""
     owner = copy.owner if change.reads(copy.owner, fact) else copy.sender
@@ -64,13 +72,19 @@ def narrow(change: Change, copy: Fact, fact: Fact) -> None:
         change.update(copy, "shared", {"owner": owner, "allow": allow})
 
 
-def release(engine: Engine, change: Change, match: Fact, stranded: Sequence[Fact]) -> list[Fact]:
-    """Make facts of the repeats that can no longer rely on their match. Returns those facts.
+def release(
+    engine: Engine,
+    change: Change,
+    match: Fact,
+    stranded: Sequence[Fact],
+    is_corrected: bool = False,
+) -> None:
+    """Make facts of the repeats that can no longer rely on their match.
 
     The repeats of a retired fact were retired with it, and stay as they are.
     """
     if match.status != "active" or not stranded:
-        return []
+        return
     edits = change.transaction.journal(
         JournalQuery(readers=None, about=[match.id], actions=["edited"])
     )
@@ -80,7 +94,7 @@ def release(engine: Engine, change: Change, match: Fact, stranded: Sequence[Fact
             continue
         # Others have no use for a text that was corrected since, that was purged from among them
         # in its sender's very words, or whose sender has left them.
-        is_outdated = any(edit.at > repeat.created for edit in edits)
+        is_outdated = is_corrected or any(edit.at > repeat.created for edit in edits)
         if (
             is_outdated
             or repeat.sender == match.sender
@@ -98,7 +112,6 @@ def release(engine: Engine, change: Change, match: Fact, stranded: Sequence[Fact
         is_shown = change.reads(user, repeat) and change.has_access(repeat.wiki, user)
         if not (engine.serves_everyone or is_shown):
             change.left_to_upkeep.add(repeat.id)
-    return released
 
 
 def point_at(change: Change, repeat: Fact, fact: Fact) -> Fact:

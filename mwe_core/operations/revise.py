@@ -30,12 +30,13 @@ def supersede(
         if not claim.force:
             engine.registry.veto(new)
         indexed = index(engine, build, [new])
-        with changing(engine, user) as change:
+        with changing_readers(engine, user) as change:
             if change.facts(ids=[old.id]) == [old]:
                 change.take_over(actor)
                 change.now = new.created  # One ends at the instant that the other starts.
                 insert(engine, change, [new], indexed, {})
                 change.supersede(old, new.id, reason)
+                repeats.follow_correction(engine, change, old, new)
                 return Superseded(new.id, old.id, change.added[0])
 
 

@@ -10,7 +10,7 @@ from mwe_core.model.errors import PreviousFactNotFound
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.names import name_of
 from mwe_core.model.results import Captured, Skipped, Staged, Superseded
-from mwe_core.operations import index_record
+from mwe_core.operations import index_record, repeats
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.capture import capture, commit_drafts, insert
 from mwe_core.operations.change import Change, changing, reading
@@ -18,6 +18,7 @@ from mwe_core.operations.drafting import Drafter, with_usable_page
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.importing import BATCH_ROWS
 from mwe_core.operations.indexing import index
+from mwe_core.operations.rekeying import changing_readers
 from mwe_core.operations.revise import inherit, supersede
 from mwe_core.operations.upkeep import bookmarks
 from mwe_core.operations.upkeep.household import Household
@@ -143,13 +144,14 @@ def _promote(
                 change.note("similar", facts[0].wiki, facts[0].id, target.fact.id, _RIVAL, 0.0)
 
         return results + commit_drafts(engine, actor, facts, indexed, engine.matcher(), also)
-    with changing(engine, sender) as change:
+    with changing_readers(engine, sender) as change:
         require_unchanged(change)
         if _target(change, hint or "", as_said[0]) != target:
             raise _Changed
         change.now = max(facts[0].created, target.fact.created)  # When the correction was made.
         results = insert(engine, change, facts, indexed, {})
         change.supersede(target.fact, facts[0].id)
+        repeats.follow_correction(engine, change, target.fact, facts[0])
         return results
 
 
