@@ -23,17 +23,17 @@ def notes(tmp_path):
 def test_only_two_fields_change_and_undo_gives_back_every_byte(ana, home, notes):
     head = "\ufeff---\r\n# Café 🔥\r\nticket: 0123\r\nstatus:  active # mine\r\nversion: 1.10\r\n"
     head += "tags: [no, 007]\r\ncreated: 2020-01-01\r\n"
-    old = write_note(notes, "memory/old.md", "")
+    old = write_note(notes, "memory/a.md", "")
     old.write_bytes(f"{head}---\r\n{KILN}".encode())
-    write_note(notes, "memory/new.md", KILN, id="'007'", created=1700000000000)
+    write_note(notes, "memory/b.md", KILN, id="'007'", created=1700000000000)
     before = snapshot(notes)
-    assert merges(ana.consolidate(notes=notes, dry_run=True)) == [("old", "007")]
+    assert merges(ana.consolidate(notes=notes, dry_run=True)) == [("a", "007")]
     assert (snapshot(notes), (notes / ".mwe").exists()) == (before, False)
     run = ana.consolidate(notes=notes).run_id
     expected = f'{head.replace("active", "superseded")}superseded_by: "007"\r\n---\r\n{KILN}'
     assert old.read_bytes() == expected.encode()
     assert (notes / ".mwe" / ".gitignore").read_text() == "*\n"
-    assert ana.undo(run, notes=notes).restored == ("old",)
+    assert ana.undo(run, notes=notes).restored == ("a",)
     assert (snapshot(notes), merges(ana.consolidate(notes=notes))) == (before, [])
     assert not home.exists()
 
@@ -92,13 +92,13 @@ def test_other_scripts(ana, notes, parts):
 def test_a_bad_note_is_named_and_left_alone(ana, notes, content):
     for name in "ab":
         write_note(notes, f"memory/{name}.md", KILN, id=name, created="2020-01-01")
-    (notes / "memory/bad.md").write_bytes(content)
+    (notes / "memory/x.md").write_bytes(content)
     result = ana.consolidate(notes=notes)
     assert (merges(result), [one.name for one in result.problems]) == (
         [("b", "a")],
-        ["memory/bad.md"],
+        ["memory/x.md"],
     )
-    assert (notes / "memory/bad.md").read_bytes() == content
+    assert (notes / "memory/x.md").read_bytes() == content
 
 
 def test_what_is_no_note_and_what_is_passed_over(ana, notes):
@@ -122,6 +122,8 @@ def test_what_is_no_note_and_what_is_passed_over(ana, notes):
         ({"status": "rejected"}, {"status": "accepted"}, False),
         ({"project": "x"}, {"project": "y"}, False),
         ({"source": "x"}, {"project": "x", "source": "y"}, True),
+        ({"valid_to": "2999-01-01"}, {}, False),
+        ({"author": "ana"}, {"author": "ben"}, True),
         ({"title": "Tier 1"}, {"title": "Tier 2"}, False),
     ],
 )
@@ -246,8 +248,9 @@ def test_real_folders_are_read_whole_and_only_two_fields_change(ana, notes, name
     first = ana.consolidate(notes=notes, kind="memory")
     assert (first.problems, first.superseded) == ((), ())
     assert first.compared + sum(first.passed_over.values()) == len(snapshot(notes))
+    (notes / "z").mkdir()
     for path in list(notes.glob("*.md")):
-        shutil.copyfile(path, notes / f"z {path.name}")
+        shutil.copyfile(path, notes / "z" / path.name)
     before = snapshot(notes)
     assert len(ana.consolidate(notes=notes, kind="memory").superseded) == first.compared > 0
     for path, data in snapshot(notes).items():

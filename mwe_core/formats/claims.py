@@ -6,11 +6,14 @@ from typing import Any
 
 from attrs import asdict
 
+from mwe_core.formats.columns import NAMES, column_of
 from mwe_core.formats.tables import Record
+from mwe_core.formats.users import user_of
 from mwe_core.model.errors import InvalidInput
-from mwe_core.model.facts import Claim
+from mwe_core.model.facts import WHOSE, Claim, listed
+from mwe_core.model.limits import LABEL_CHARACTERS
+from mwe_core.text.authors import author_topics
 
-_ALIASES = {"topic": "topics", "tags": "topics", "created_at": "created"}
 _AUDIENCE = ("wiki", "owner", "allow", "private")
 _YES = ("true", "yes", "y", "1", "x")
 _NO = ("false", "no", "n", "0")
@@ -33,18 +36,27 @@ def claims_from(
             if str(record.get("private") or "no").strip().lower() not in _NO:
                 own["private"] = True
             fields: dict[str, Any] = given | own | ({"allow": None} if own.get("private") else {})
+            if not text_only and len(record) > 1 and (marks := _marks(record)):
+                fields["topics"] = [*listed(fields.get("topics", ())), *marks]
             yield line, Claim(str(record["text"]), **fields)
         except InvalidInput as refusal:
             yield line, refusal
+
+
+def _marks(record: Record) -> list[str]:
+    """The topics that keep one person's row from being taken for a repeat of another's."""
+    user, author = user_of(record), column_of(record, "author")
+    marks = [f"{WHOSE}{user}"[:LABEL_CHARACTERS]] if user else []
+    return marks + author_topics(author and str(record[author]), str(record["text"]))
 
 
 def _fields(record: Record, fixed: Iterable[str]) -> dict[str, Any]:
     if str(record.get("status")).lower() in ("superseded", "forgotten", "skipped"):
         raise InvalidInput(f"The row is marked {record['status']}. Only current facts go in.")
     fields = {}
-    for column, value in record.items():
-        name = _ALIASES.get(column, column)
-        if name in _READERS and name not in fixed and value not in (None, ""):
+    for name in sorted({_FIELD_OF[column] for column in record if column in _FIELD_OF}):
+        if name not in fixed and (column := column_of(record, name)):
+            value = record[column]
             try:
                 fields[name] = _READERS[name](value)
             except TypeError, ValueError:
@@ -82,3 +94,4 @@ _READERS = {
     **dict.fromkeys(("created", "verified", "valid_from", "valid_to"), _time),
     "private": _flag,
 }
+_FIELD_OF = {column: name for name in _READERS for column in NAMES.get(name, (name,))}

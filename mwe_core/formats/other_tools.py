@@ -6,19 +6,22 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from mwe_core.formats.columns import NAMES
 from mwe_core.formats.lines import Source, numbered, opened
 from mwe_core.formats.records import Numbered
-from mwe_core.formats.tables import Record
+from mwe_core.formats.tables import Record, column_name
 from mwe_core.model import limits
 from mwe_core.model.errors import InvalidInput
 
 _SIGNS = {
     "archive": re.compile(r'\s*\{\s*"mwe_archive"'),
     "mem0": re.compile(
-        r'\s*(\{\s*"(results|relations)"|\[\s*\{(?=.*"memory").*"(hash|user_id)")', re.S
+        r'\s*(\{\s*"(results|relations)"|\[\s*\{(?=.*"memory").*"(hash|user_id|userId)")', re.S
     ),
     "mcp-memory": re.compile(r'\s*\{[^\n]*"(entityType|relationType)"\s*:'),
 }
+# Its other keys, such as `owner`, do not mean what mwe's columns of those names do.
+_MEM0_KEYS = {name for field, names in NAMES.items() if field != "text" for name in names}
 
 
 def recognised(source: Source, encoding: str | None) -> str | None:
@@ -39,25 +42,15 @@ def read_mem0(source: Source, encoding: str | None) -> Numbered:
         memories = list(document["results"] if isinstance(document, dict) else document)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InvalidInput(f"The file is not the JSON of mem0's get_all: {error}.") from None
-    users = {str(memory.get("user_id")) for memory in memories if isinstance(memory, dict)}
     for number, memory in enumerate(memories, 1):
         if not (isinstance(memory, dict) and isinstance(memory.get("memory"), str)):
             yield number, InvalidInput("The item has no text under `memory`.")
             continue
-        # "Likes tea" of two users is two facts, and must say whose it is.
-        user = memory.get("user_id") if len(users) > 1 else None
-        yield number, {
-            "text": f"{user}: {memory['memory']}" if user else memory["memory"],
-            "created": memory.get("created_at"),
-            "verified": memory.get("updated_at"),
-            "valid_to": _last_instant(memory.get("expiration_date")),
-            "topics": memory.get("categories"),
-        }  # fmt: skip
-
-
-def _last_instant(day: object) -> object:
-    """mem0 keeps a memory through the day that it expires on."""
-    return f"{day}T23:59:59.999999Z" if isinstance(day, str) and len(day) == 10 else day
+        record = {column_name(key): value for key, value in memory.items()}
+        yield (
+            number,
+            {key: record[key] for key in _MEM0_KEYS & {*record}} | {"text": memory["memory"]},
+        )
 
 
 def read_mcp_memory(source: Source, encoding: str | None) -> Numbered:

@@ -9,13 +9,14 @@ from typing import IO, Any
 import orjson
 
 from mwe_core.formats import tables
+from mwe_core.formats.columns import NAMES
 from mwe_core.formats.lines import Line, Source, check, numbered, opened
 from mwe_core.formats.tables import Record, column_name
 from mwe_core.model import limits
 from mwe_core.model.errors import InvalidInput
 
 FORMATS = ("lines", "jsonl", "csv")
-TEXT_COLUMNS = ("text", "fact", "memory", "content", "body", "note", "facts", "notes")
+TEXT_COLUMNS = NAMES["text"]
 
 _BY_SUFFIX = {
     **dict.fromkeys((".txt", ".md"), "lines"),
@@ -23,7 +24,8 @@ _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv"), "csv"),
 }
 _FIELDS = frozenset(
-    {"id", "wiki", "page", "kind", "owner", "topics", "tags", "created", "valid_from"}
+    {"id", "wiki", "page", "kind", "owner", "valid_from"}
+    | {*NAMES["topics"], *NAMES["created"], *NAMES["whose"]}
 )
 _NOT_TEXT = ("PK\x03\x04", "%PDF-", "\x1f\udc8b", "\udcfd7zXZ", "SQLite format 3\0")
 
@@ -101,7 +103,7 @@ def _format_of(line: str, is_header: tables.IsHeader, has_columns: bool) -> str:
         return "jsonl"
     header = tables.header_in(line[: limits.TEXT_BYTES], is_header)
     # Not a line of prose that happens to start with "Text, call or ...".
-    named = header and "text" in header[1] and not _FIELDS.isdisjoint(header[1])
+    named = header and not _FIELDS.isdisjoint(header[1])
     return "csv" if named or has_columns else "lines"
 
 

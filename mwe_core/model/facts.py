@@ -14,6 +14,8 @@ from mwe_core.model.times import When
 KINDS = ("memory", "decision", "work-state", "person")
 RULES_PAGE = "rules.md"
 PAGE_EDIT = "page_edit"  # The decay reason of a hand edit that waits for review.
+AUTHOR = "author:"  # The start of a topic that says who a text's "I" is, if not its sender.
+WHOSE = "whose:"  # The start of a topic that names the user of an imported row.
 
 Status = Literal["active", "superseded", "forgotten", "skipped", "staged"]
 Action = Literal[
@@ -33,6 +35,7 @@ Action = Literal[
     "purged",
     "restored",
     "linked",
+    "dated",
     "wiki-created",
     "wiki-shared",
     "group-changed",

@@ -1,12 +1,13 @@
 """Finding, reading and writing the notes of a folder, and what mwe keeps in its `.mwe/`."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from mwe_core.home import files
 from mwe_core.home.files import Stamp
@@ -15,6 +16,7 @@ from mwe_core.model.errors import InvalidInput, WikiError
 from mwe_core.model.results import Problem
 from mwe_core.notes import locks
 from mwe_core.notes.note import Note, parse
+from mwe_core.notes.records import Shape
 
 _NO_NOTES = ("staging", "index", "node_modules")
 
@@ -78,25 +80,33 @@ class NoteFolder:
             with locks.sole_pass(self.root) as ours:
                 yield ours
 
-    def recall(self, name: str) -> Any | None:
+    def recall(self, name: str, fits: Shape) -> Any | None:
         path = Path(self._path(f".mwe/{name}.json"))
         try:
-            return json.loads(path.read_bytes()) if path.exists() else None
+            value = orjson.loads(path.read_bytes())
+        except FileNotFoundError:
+            return None
         except (OSError, ValueError) as error:
-            raise InvalidInput(f"Cannot read {path}: {error}. Mend or remove it.") from error
+            raise InvalidInput(f"Cannot read {str(path)!r}: {error}. Mend or remove it.") from error
+        if not fits(value):
+            raise InvalidInput(f"{str(path)!r} is not as mwe wrote it. Mend or remove it.")
+        return value
 
     def remember(self, name: str, value: Any) -> None:
         with self._explained():
-            files.replace(self._path(f".mwe/{name}.json"), json.dumps(value).encode())
+            files.replace(self._path(f".mwe/{name}.json"), orjson.dumps(value))
 
     def remembered(self, folder: str) -> list[str]:
-        return sorted(path.stem for path in Path(self._path(f".mwe/{folder}")).glob("*.json"))
+        paths = Path(self._path(f".mwe/{folder}")).glob("*.json")
+        return sorted(path.stem for path in paths if path.stem.isascii())
 
     def _path(self, path: str) -> str:
         # The folder may come from a stranger's repository, links and all.
+        if "\0" in path:
+            raise InvalidInput(f"{path!r} is not a path.")
         real = os.path.realpath(self.root / path)
         if not real.startswith(f"{self.root}{os.sep}"):
-            raise InvalidInput(f"A link leads {path} out of the folder. Remove the link.")
+            raise InvalidInput(f"A link leads {path!r} out of the folder. Remove the link.")
         return real
 
     @contextmanager
@@ -104,7 +114,7 @@ class NoteFolder:
         try:
             yield
         except OSError as error:
-            raise WikiError(f"Cannot use the folder {self.root}: {error}.") from error
+            raise WikiError(f"Cannot use the folder {str(self.root)!r}: {error}.") from error
 
 
 def _walk(root: str, inside: str) -> Iterator[tuple[str, os.DirEntry[str]]]:

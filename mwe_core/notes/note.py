@@ -1,14 +1,14 @@
 """One note: what it says, and its text as it is written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from mwe_core.model import limits, times
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import KINDS
-from mwe_core.notes import front_matter
+from mwe_core.notes import front_matter, titles
 from mwe_core.notes.front_matter import Setting, Value
 from mwe_core.seams.matching import Standing
 
@@ -34,7 +34,10 @@ class Note(NamedTuple):
     superseded_by: str | None
     created: datetime | None
     verified: datetime | None
+    valid_from: datetime | None
+    valid_to: datetime | None
     project: str | None
+    author: str | None
     fields: Mapping[str, Value]
     source: str
     name_as_title: str | None = None
@@ -58,17 +61,21 @@ class Note(NamedTuple):
         text = _one(self.fields, REVISION) or ""
         return int(text) if text.isdecimal() and len(text) <= _REVISION_DIGITS else 0
 
-    def time(self, name: str) -> datetime | None:
-        return _time(self.fields, name)
+    def completed(self, kind: str | None, known: Container[str] = ()) -> Note:
+        """With this kind if it has none, and with its file's name as its title if that counts.
 
-    def for_a_wiki(self, kind: str | None) -> Note:
-        """With this kind if it has none. Such a note is someone's own, as in an Obsidian vault,
-        where the file's name is the title unless it gives another."""
-        has_title = self.fields.get("title") or self.fields.get("id") or self.text.startswith("# ")
-        if self.kind or has_title or not self.text:
-            return self._replace(kind=self.kind or kind)
+        If its fact has had the text, with the name or without, it is read in that way again.
+        """
+        bare = self._replace(kind=self.kind or kind)
+        if self.fields.get("title") or not self.text:
+            return bare
         name = self.path.rpartition("/")[2][:-3].strip()
-        return self._replace(kind=kind, text=_joined(name, self.text), name_as_title=name)
+        named = bare._replace(text=_joined(name, self.text), name_as_title=name)
+        if (named.text in known) != (bare.text in known):
+            return named if named.text in known else bare
+        return (
+            named if titles.is_title(name, self.text, self.kind, _one(self.fields, "id")) else bare
+        )
 
 
 def in_force(kind: str | None) -> str:
@@ -101,7 +108,10 @@ def parse(path: str, data: bytes, root_name: str) -> Note:
         _one(fields, "superseded_by"),
         _time(fields, "created"),
         _time(fields, "verified"),
+        _time(fields, "valid_from"),
+        _time(fields, "valid_to", times.end),
         _one(fields, "project") or _one(fields, "source"),
+        _one(fields, "author"),
         fields,
         source,
     )
@@ -147,11 +157,13 @@ def _one(fields: Mapping[str, Value], name: str) -> str | None:
     return value or None
 
 
-def _time(fields: Mapping[str, Value], name: str) -> datetime | None:
+def _time(
+    fields: Mapping[str, Value], name: str, read: Callable[[str], datetime | None] = times.moment
+) -> datetime | None:
     text = _one(fields, name)
     if text is None or not any(map(str.isdigit, text)):
         return None  # A template's placeholder is no date, and no fault.
     try:
-        return times.moment(text)
+        return read(text)
     except InvalidInput as error:
         raise InvalidInput(f"in {name}, {error}") from None

@@ -9,6 +9,7 @@ from mwe_core.formats import other_tools
 from mwe_core.formats.claims import claims_from
 from mwe_core.formats.lines import Source
 from mwe_core.formats.records import read_records
+from mwe_core.formats.users import with_users_named
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import Claim
 from mwe_core.model.results import Imported
@@ -49,5 +50,7 @@ def import_source(
         records = other_tools.read_mcp_memory(source, how.encoding)
     else:
         records = read_records(source, format, how.encoding, how.column)
+    if format == "mem0" or not how.text_only:
+        records = with_users_named(records)
     rows = claims_from(records, defaults, how.text_only)
     return import_rows(engine, user, rows, defaults, matcher, progress)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from attrs import evolve
+
 from mwe_core.dedup.survivors import cycle_breakers
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import Claim, Fact
@@ -18,11 +20,13 @@ from mwe_core.operations.tending.old_copies import Seen, is_old_copy
 from mwe_core.operations.tending.past import Past, Pasts
 from mwe_core.operations.tending.versions import Version, combine, of_fact, of_note
 from mwe_core.seams import JournalQuery, Standing
+from mwe_core.text.authors import author_topics
 
 _EDITED_AND_HIDDEN = "it was edited there and made private here; the edit is kept as a new fact"
 _CHANGED_AND_HIDDEN = "it has changed, but its fact is not for the whole wiki. See `mwe share`"
 _OLD_COPY = "it was an old copy, so the fact stands. To go back, use `mwe restore` or `mwe edit`"
 _EDITED_OLD_COPY = "it was edited from an old copy; the fact stands, and each text is kept"
+_OLD_END = "its valid_to was that of an old copy, so the fact's stands"
 _BROUGHT_BACK = "it was restored on another machine, as far as can be told without a sync's state"
 _PURGED = "a fact from this note was purged. Delete it, or give it another id and file name"
 
@@ -66,7 +70,8 @@ class Exchange:
         successor = note.superseded_by
         if successor and successor not in self._facts and self._purged.anywhere(successor):
             note = note._replace(superseded_by=None)
-        return note.for_a_wiki(kind)
+        fact = self._facts.get(note.id)
+        return note.completed(kind, self._pasts.of(fact).texts if fact else ())
 
     def _weigh(self, actor: Actor, key: str) -> None:
         fact, note = self._facts.get(key), self._notes.get(key)
@@ -136,6 +141,10 @@ class Exchange:
             elif not base and note.revision > seen.revision and theirs.text == fact.text.strip():
                 is_restored = theirs.status == "active"
                 wanted, conflict = (theirs, _BROUGHT_BACK) if is_restored else (wanted, conflict)
+        if ours.end and wanted.end not in (None, ours.end):
+            is_behind = note.revision < self._ledger.seen(key).revision
+            if is_behind or wanted.end in self._pasts.of(fact).ends:
+                wanted, conflict = wanted._replace(end=ours.end), conflict or _OLD_END
         self._wanted[key] = wanted
         if conflict:
             self._conflicts[key] = Problem(note.path, conflict)
@@ -176,7 +185,7 @@ class Exchange:
         ours, wanted = self._ours(fact), theirs
         if was_shared and not is_new_text:
             if theirs.status == "active" and (ours.text, ours.status) != (theirs.text, "active"):
-                wanted = theirs._replace(status="superseded", successor=ours.successor)
+                wanted = Version(theirs.text, "superseded", ours.successor, theirs.verified)
             elif theirs.mark == base and ours.text == theirs.text:
                 wanted = ours._replace(verified=theirs.verified)
         if wanted != theirs:
@@ -200,7 +209,7 @@ class Exchange:
             except InvalidInput as error:
                 self.problems.append(Problem(name, str(error)))
         elif fact and key not in self._hidden and wanted != self._ours(fact):
-            fact = fact if self.intake.revise(name, fact, wanted) else None
+            fact = fact if self.intake.revise(name, fact, wanted, note and note.author) else None
         if fact is None:
             del self._wanted[key]
             return
@@ -211,6 +220,7 @@ class Exchange:
             version = Version(self._spare[key], "active", None, None)
             readers = (None, None) if key in self._hidden else (fact.owner, fact.allow)
             claim = Claim(version.text, fact.wiki, None, fact.kind, *readers)
+            claim = evolve(claim, topics=author_topics(note and note.author, version.text))
             if spare := self.intake.add(name, claim, version, beside=fact):
                 self._facts[spare.id], self._wanted[spare.id] = spare, version
                 self._ledger.unsettled.add(spare.id)
@@ -273,7 +283,8 @@ class Exchange:
         """Its note has not come yet, or it is private for now."""
         if wanted.successor:
             return wanted.successor not in self._facts
-        return wanted.status == "superseded" and fact.superseded_by not in (None, *self._purged.ids)
+        is_linked = fact.superseded_by is not None and fact.superseded_by not in self._purged.ids
+        return wanted.status == "superseded" and is_linked
 
     def _is_public(self, fact: Fact) -> bool:
         return GLOBAL in fact.allow or fact.readers.issuperset(self._audience)

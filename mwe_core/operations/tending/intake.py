@@ -6,7 +6,7 @@ from attrs import evolve
 
 from mwe_core.model import times
 from mwe_core.model.errors import MweError
-from mwe_core.model.facts import KINDS, Claim, Fact, clean_text, listed
+from mwe_core.model.facts import AUTHOR, KINDS, Claim, Fact, clean_text, clean_topics, listed
 from mwe_core.model.limits import LABEL_CHARACTERS
 from mwe_core.model.results import Problem
 from mwe_core.notes.note import Note
@@ -20,6 +20,7 @@ from mwe_core.operations.lookup import KEPT
 from mwe_core.operations.tending.purged import Purged
 from mwe_core.operations.tending.versions import Version
 from mwe_core.seams import FactQuery
+from mwe_core.text.authors import author_topics
 
 _NOT_IN_FORCE = ("rejected", "deprecated", "obsolete")
 
@@ -58,6 +59,7 @@ def claim_of(note: Note, defaults: Claim) -> Claim:
     topics = [*listed(note.fields.get("tags") or defaults.topics or ())]
     # As topics, so that consolidating the wiki keeps apart what consolidating the folder would.
     topics += [f"project:{note.project}"[:LABEL_CHARACTERS]] if note.project else []
+    topics += author_topics(note.author, note.text)
     if note.status_in_force not in ("active", "accepted"):
         topics.append(f"status:{note.status}"[:LABEL_CHARACTERS])
     return evolve(
@@ -67,8 +69,8 @@ def claim_of(note: Note, defaults: Claim) -> Claim:
         topics=topics,
         created=note.created,
         verified=note.verified,
-        valid_from=note.time("valid_from") or defaults.valid_from,
-        valid_to=note.time("valid_to") or defaults.valid_to,
+        valid_from=note.valid_from or defaults.valid_from,
+        valid_to=note.valid_to or defaults.valid_to,
         external_id=note.id,
     )
 
@@ -85,6 +87,7 @@ class Intake:
         self._new: list[tuple[Fact, Version]] = []
         self._revised: list[tuple[Fact, Version]] = []
         self._pairs: list[tuple[Fact, str]] = []
+        self._authors: dict[str, tuple[str, ...]] = {}
         self._indexed: Indexed | None = None
         self.problems: list[Problem] = []
 
@@ -104,7 +107,7 @@ class Intake:
             self._pairs.append((fact, beside.id))
         return fact
 
-    def revise(self, name: str, fact: Fact, version: Version) -> bool:
+    def revise(self, name: str, fact: Fact, version: Version, author: str | None) -> bool:
         try:
             if self._actor.principals.isdisjoint(fact.readers) or not self._actor.may_change(fact):
                 raise MweError("its fact is not yours to change")
@@ -114,6 +117,8 @@ class Intake:
         except MweError as error:
             self.problems.append(Problem(name, str(error)))
             return False
+        if version.text != fact.text.strip() and not any(t.startswith(AUTHOR) for t in fact.topics):
+            self._authors[fact.id] = clean_topics(author_topics(author, version.text))
         self._revised.append((fact, version))
         return True
 
@@ -164,9 +169,13 @@ class Intake:
             if fact.status == "superseded" and version.status == "active":
                 fact = change.put_back(fact, reason)
             if version.text != fact.text.strip():
-                fact = change.update(fact, "edited", {"text": version.text}, reason)
+                author = self._authors.get(fact.id)
+                topics = {"topics": (*fact.topics, *author)} if author else {}
+                fact = change.update(fact, "edited", {"text": version.text, **topics}, reason)
             is_news = fact.status == "active" or successor not in (None, fact.superseded_by)
             if version.status == "superseded" and is_news:
                 fact = change.supersede(fact, successor, reason)
+        if version.end and version.end != fact.valid_to:
+            fact = change.update(fact, "dated", {"valid_to": version.end}, reason)
         if version.verified and version.verified != times.day(fact.verified):
             change.update(fact, "verified", {"verified": times.moment(version.verified)}, reason)

@@ -39,12 +39,12 @@ def import_notes(
     """Current notes are captured like rows. Superseded ones then come in as their history."""
     found, problems = NoteFolder(folder).read()
     kind = clean_kind(defaults.kind or "memory")
-    notes = {note.id: note.for_a_wiki(kind) for note in found}
-    mend_cycles(notes)
     with reading(engine, user) as actor:
         wiki = actor.wiki(defaults.wiki).name
         purged = Purged.load(actor, wiki)
         known = _texts_by_note(actor, wiki)
+    notes = {one.id: one.completed(kind, known.get(one.id, ())) for one in found}
+    mend_cycles(notes)
     rows: list[Row] = []
     superseded: list[tuple[Note, Claim]] = []
     skipped = 0

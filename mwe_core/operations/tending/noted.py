@@ -1,8 +1,10 @@
 """The notes in a folder, as a collection to consolidate."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from datetime import date
 from hashlib import sha256
 
 from mwe_core.dedup.matcher import Matcher
@@ -14,14 +16,18 @@ from mwe_core.model.results import Merge, Problem, ReviewPair, Run, Undone
 from mwe_core.notes import front_matter
 from mwe_core.notes.folder import NoteFolder
 from mwe_core.notes.note import Note
+from mwe_core.notes.records import is_groups, is_run
 from mwe_core.operations.tending.apart import Apart, clusters
 from mwe_core.operations.tending.collection import MERGED_KINDS, Tally
 from mwe_core.seams import Standing
+from mwe_core.text.references import means_another_time, names_the_speaker
 
 # A note of any other status yields only to one of the same.
 _STRENGTH = {"accepted": 2, "active": 2, "proposed": 1, "draft": 1, "stale": 1}
 # Notes made from one template may differ only in their file names.
 _BOILERPLATE = re.compile(r"(?:\s++|#++ [^\n]*+|!\[\[[^\]\n]*+\]\]|[-*]|\[ \])*+")
+
+log = logging.getLogger("mwe")
 
 
 class NotedFacts:
@@ -37,6 +43,7 @@ class NotedFacts:
 
     def load(self) -> list[Note]:
         notes, self.tally.problems = self.folder.read()
+        titled = {note.id: note.completed(self._kind) for note in notes}
         self._notes = {note.id: note._replace(kind=note.kind or self._kind) for note in notes}
         self._apart = kept_apart(self.folder)
         self.tally.mended = mend_cycles(self._notes)
@@ -45,7 +52,8 @@ class NotedFacts:
             if reason := _unfit(note):
                 self.tally.passed_over[reason] += 1
             else:
-                usable.append(note)
+                text, name = titled[note.id].text, titled[note.id].name_as_title
+                usable.append(note._replace(text=text, name_as_title=name))
         return usable
 
     def standing(self, note: Note) -> Standing:
@@ -70,7 +78,11 @@ class NotedFacts:
             new.status, 9
         ):
             return f"the same, but {new.status} does not yield to {kept.status}"
-        return None
+        if len({one.name_as_title.casefold() for one in (kept, new) if one.name_as_title}) > 1:
+            return "the same, under another name"
+        if (kept.valid_from, kept.valid_to) != (new.valid_from, new.valid_to):
+            return "the same, for another time"
+        return _shift(kept.text, kept, new) or _shift(new.text, kept, new)
 
     def loss(self, survivor: Note, loser: Note) -> str | None:
         weaker = _STRENGTH.get(survivor.status, 0) < _STRENGTH.get(loser.status, 0)
@@ -100,11 +112,17 @@ class NotedFacts:
         return [merge for merge in merges if merge.id in edits]
 
     def runs(self) -> list[Run]:
-        runs = ((id_, self.folder.recall(f"runs/{id_}")) for id_ in self.folder.remembered("runs"))
-        return [Run(id_, times.moment(run["at"]), len(run["steps"])) for id_, run in runs if run]
+        runs = []
+        for run_id in self.folder.remembered("runs"):
+            try:
+                if run := self.folder.recall(f"runs/{run_id}", is_run):
+                    runs.append(Run(run_id, times.moment(run["at"]), len(run["steps"])))
+            except InvalidInput as error:
+                log.warning("%s It was passed over.", error)
+        return runs
 
     def undo(self, run_id: str) -> Undone:
-        steps = (self.folder.recall(f"runs/{run_id}") or {})["steps"]
+        steps = (self.folder.recall(f"runs/{run_id}", is_run) or {}).get("steps", ())
         self._keep_apart(clusters((step["id"], step["survivor"]) for step in steps))
         restored, left_alone = [], []
         for step in steps:
@@ -140,7 +158,7 @@ class NotedFacts:
             raise InvalidInput(f"{loser.path} was left alone: {error}.") from error
 
     def _keep_apart(self, groups: list[list[str]]) -> None:
-        known = self.folder.recall("apart") or []
+        known = self.folder.recall("apart", is_groups) or []
         self.folder.remember("apart", known + groups)
 
     def _undo_step(self, merge: Merge, after: str) -> Mapping[str, str]:
@@ -156,7 +174,7 @@ class NotedFacts:
 
 
 def kept_apart(folder: NoteFolder) -> Apart:
-    return Apart(folder.recall("apart") or ())
+    return Apart(folder.recall("apart", is_groups) or ())
 
 
 def mend_cycles(notes: dict[str, Note]) -> list[str]:
@@ -171,6 +189,15 @@ def mend_cycles(notes: dict[str, Note]) -> list[str]:
         note = notes[note_id]
         notes[note_id] = note._replace(status=note.status_in_force, superseded_by=None)
     return mended
+
+
+def _shift(text: str, one: Note, other: Note) -> str | None:
+    """How a text's meaning would shift between the two notes' authors or days, if at all."""
+    authors = {(note.author or "").casefold() for note in (one, other)}
+    if len(authors) > 1 and names_the_speaker(text):
+        return "the same words, said by someone else"
+    days = [times.day(note.valid_from or note.created) or date.min for note in (one, other)]
+    return "the same words, said on another day" if means_another_time(text, *days) else None
 
 
 def _unfit(note: Note) -> str | None:

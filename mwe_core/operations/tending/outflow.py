@@ -2,11 +2,13 @@
 
 from datetime import datetime
 
-from mwe_core.model.facts import Fact
+from mwe_core.model.facts import AUTHOR, Fact
+from mwe_core.model.names import name_of
 from mwe_core.notes import front_matter
 from mwe_core.notes.front_matter import Setting
 from mwe_core.notes.note import FOLDERS, REVISION, Note, generated_title, in_force, with_text
 from mwe_core.operations.tending.versions import Version, of_note
+from mwe_core.text.references import names_the_speaker
 
 _PURGED = {"decay_reason": "purged"}
 
@@ -18,15 +20,14 @@ def default_path(key: str, fact: Fact) -> str:
 
 
 def new_note(key: str, fact: Fact, version: Version, revision: int) -> str:
-    # A superseded fact's end is the moment that one machine learnt of it, and does not travel.
-    valid_to = fact.valid_to if fact.status == "active" else None
     settings: dict[str, Setting] = {
         "id": key,
         "kind": fact.kind,
         "created": fact.created.date(),
-        "tags": list(fact.topics) or None,
+        "tags": [topic for topic in fact.topics if not topic.startswith(AUTHOR)] or None,
+        "author": _author(fact, version.text),
         "valid_from": _unless(fact.valid_from, fact.created),
-        "valid_to": valid_to,
+        "valid_to": version.end,
         **generated_title(version.text),
         **_state(version, in_force(fact.kind)),
         "verified": version.verified,
@@ -46,6 +47,10 @@ def revised_note(note: Note, fact: Fact, version: Version, revision: int) -> str
         settings |= _state(version, note.status_in_force)
     if version.verified != present.verified:
         settings["verified"] = version.verified
+    if version.end and version.end != present.end:
+        settings["valid_to"] = version.end
+    if not (note.author or names_the_speaker(present.text, plural=True)):
+        settings |= {"author": author} if (author := _author(fact, version.text)) else {}
     required: dict[str, Setting] = {
         "id": note.id,
         "kind": fact.kind,
@@ -69,6 +74,14 @@ def was_purged(note: Note) -> bool:
 def _with_revision(source: str, revision: int) -> str:
     """It goes apart from the lines that other changes touch, so that git can merge those."""
     return front_matter.changed(source, {REVISION: revision}, above="kind") if revision else source
+
+
+def _author(fact: Fact, text: str) -> str | None:
+    """On another machine the sender is whoever syncs, so the note must say who "I" is."""
+    named = [topic.removeprefix(AUTHOR) for topic in fact.topics if topic.startswith(AUTHOR)]
+    if not named and names_the_speaker(text, plural=True):
+        return name_of(fact.sender)
+    return next(iter(named), None)
 
 
 def _state(version: Version, in_force: str) -> dict[str, Setting]:

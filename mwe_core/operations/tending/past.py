@@ -10,7 +10,8 @@ from mwe_core.operations.tending.versions import Version
 from mwe_core.seams import JournalQuery
 from mwe_core.text.words import word_set
 
-_ACTIONS = ("edited", "superseded", "forgotten", "restored", "shared")
+_CHANGES = ("edited", "superseded", "forgotten", "restored")
+_ACTIONS = (*_CHANGES, "shared", "dated")
 
 
 class Past:
@@ -22,10 +23,13 @@ class Past:
         self.ends: set[datetime | None] = set()
         self.left_out: set[str] = set()
         """Readers who were taken off this very fact, and did not just lose the whole wiki."""
-        self.changes = len({entry.at for entry in entries if entry.action != "shared"})
+        self.changes = len({entry.at for entry in entries if entry.action in _CHANGES})
         status: str = fact.status
         for entry in reversed(entries):
             before = entry.before or {}
+            if entry.action == "dated":
+                self.ends.add(times.optional_moment(before.get("valid_to")))
+                continue
             if entry.action == "shared":
                 readers = {*before.get("allow", ()), before.get("owner", fact.owner)}
                 self.left_out |= set() if entry.reason else readers - fact.readers
@@ -33,8 +37,6 @@ class Past:
             text, status = before.get("text", text).strip(), before.get("status", status)
             self.texts.add(text)
             self._earlier.add(("" if status == "forgotten" else text, status))
-            if entry.action == "edited":
-                self.ends.add(times.optional_moment(before.get("valid_to")))
 
     def had(self, version: Version) -> bool:
         return (version.text, version.status) in self._earlier

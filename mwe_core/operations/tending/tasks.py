@@ -7,6 +7,7 @@ from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import PAGE_EDIT
 from mwe_core.model.results import Consolidated, Resolved, ReviewPair
 from mwe_core.notes.folder import NoteFolder
+from mwe_core.notes.records import is_options
 from mwe_core.operations.change import reading
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.lookup import checked_limit
@@ -62,7 +63,7 @@ def review(
         with reading(engine, user) as actor:
             return open_pairs(actor, wiki, about, limit)
     # Notes change behind our back, so their pairs are found afresh, as the last run found them.
-    options = NoteFolder(notes).recall("options") or {}
+    options = NoteFolder(notes).recall("options", is_options) or {}
     pairs = consolidate(engine, user, notes, wiki, True, **options).review
     return [pair for pair in pairs if about in (None, pair.a, pair.b)][:limit]
 

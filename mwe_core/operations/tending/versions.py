@@ -1,6 +1,6 @@
 """What travels between a fact and its note, and how two changes to it are combined."""
 
-from datetime import date
+from datetime import date, datetime
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ class Version(NamedTuple):
     status: str
     successor: str | None
     verified: date | None
+    end: datetime | None = None
+    """Only while it is active. A retired fact's end is the moment that one machine learnt of it."""
 
     @property
     def mark(self) -> Mark:
@@ -34,7 +36,8 @@ class Combined(NamedTuple):
 def of_fact(fact: Fact, successor: str | None) -> Version:
     if fact.status == "forgotten":
         return Version("", "forgotten", None, times.day(fact.verified))
-    return Version(fact.text.strip(), fact.status, successor, times.day(fact.verified))
+    end = fact.valid_to if fact.status == "active" else None
+    return Version(fact.text.strip(), fact.status, successor, times.day(fact.verified), end)
 
 
 def of_note(note: Note) -> Version:
@@ -42,7 +45,7 @@ def of_note(note: Note) -> Version:
         return Version("", "forgotten", None, times.day(note.verified))
     if note.status == "superseded":
         return Version(note.text, "superseded", note.superseded_by, times.day(note.verified))
-    return Version(note.text, "active", None, times.day(note.verified))
+    return Version(note.text, "active", None, times.day(note.verified), note.valid_to)
 
 
 def combine(ours: Version, theirs: Version, base: Mark | None) -> Combined:
@@ -52,6 +55,9 @@ def combine(ours: Version, theirs: Version, base: Mark | None) -> Combined:
         # One side may not know the successor: it is private, or its note has not come yet.
         ours = ours._replace(successor=ours.successor or theirs.successor)
         theirs = theirs._replace(successor=theirs.successor or ours.successor)
+    if ours.status == theirs.status == "active":
+        end = theirs.end or ours.end  # Only a note can change it, and it may not have had it yet.
+        ours, theirs = ours._replace(end=end), theirs._replace(end=end)
     ours, theirs = ours._replace(verified=verified), theirs._replace(verified=verified)
     if ours == theirs or ours.mark == base:
         return Combined(theirs)
