@@ -225,3 +225,32 @@ def test_ceasing_to_share_the_wiki_empties_no_note(ana, notes):
     for step in ({"revoke": ["ben"]}, {"revoke": ["cleo"]}, {"allow": ["user:ben"]}):
         ana.share_wiki("ana", **step)
         assert (ana.sync(notes, private=True).problems, snapshot(notes)) == ((), before)
+
+
+def test_going_private_empties_the_note_but_leaving_the_group_does_not(ana, ben, team, notes, sync):
+    secret = ana.capture(TITLE, wiki=team).fact_id
+    ben.capture(KILN, wiki=team)
+    sync()
+    ana.share(secret, private=True)
+    ana.remove_from_group(team, ["ben"])
+    assert (sync().sent, files_with(b"diabetes", notes)) == (1, [])
+    assert len(files_with(KILN.encode(), notes)) == 1
+
+
+def test_a_skipped_text_that_becomes_a_fact_goes_out(ana, ben, team, notes, sync):
+    first = ana.capture(KILN, wiki=team).fact_id
+    ben.capture(KILN, wiki=team)
+    sync()
+    ana.share(first, private=True)
+    sync()
+    assert [path.stem for path in files_with(KILN.encode(), notes)] == [ben.list()[0].id]
+
+
+def test_a_restore_travels_though_its_successor_never_did(ana, there, team, sync):
+    fact = ana.capture(KILN, wiki=team).fact
+    sync(), sync(there)
+    ana.forget(ana.supersede(fact.id, "A slip").fact_id)
+    sync(), sync(there)
+    ana.restore(fact.id)
+    sync(), sync(there)
+    assert texts(there.list()) == [KILN]

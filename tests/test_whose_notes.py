@@ -169,3 +169,25 @@ def test_a_file_whose_name_is_not_utf8_is_named_and_left_alone(mwe, ana, team, n
         run = mwe(*command, notes, "--json")
         assert "its name is not UTF-8" in run.out + run.err
     assert mwe("review", "--notes", notes).code == mwe("undo", "last", "--notes", notes).code == 0
+
+
+def test_files_of_one_user_each_stay_apart_whichever_agent_heard_them(ana, tmp_path):
+    ana.capture("Likes tea")
+    for user, agent in (("mira", "a"), ("tom", "a"), ("mira", "b")):
+        row = {"memory": "Likes tea", "user_id": user, "agent_id": agent}
+        (tmp_path / "mem0.json").write_text(json.dumps({"results": [row]}))
+        ana.import_file(tmp_path / "mem0.json")
+    assert (ana.consolidate().superseded, ana.review()) == ((), [])
+    assert [(fact.text, *fact.topics) for fact in ana.list()] == [
+        ("Likes tea",),
+        ("Likes tea", "whose:mira"),
+        ("Likes tea", "whose:tom"),
+    ]
+
+
+def test_two_authors_notes_stay_apart_in_the_wiki(ana, team, notes):
+    for name, author in {"a": "Ben", "b": "Cleo", "c": "ben"}.items():
+        write_note(notes, f"memory/{name}.md", "I am allergic to peanuts", author=author)
+    assert ana.import_file(notes).captured == 2
+    ana.sync(notes, wiki=team)
+    assert len(ana.consolidate(wiki=team).superseded) == 1

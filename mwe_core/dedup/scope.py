@@ -3,12 +3,11 @@
 from datetime import datetime
 
 from mwe_core.model import limits
-from mwe_core.model.facts import RULES_PAGE, Fact
+from mwe_core.model.facts import AUTHOR, RULES_PAGE, WHOSE, Fact
 from mwe_core.model.names import GLOBAL, name_of
 from mwe_core.text.references import means_another_time, names_the_speaker
 
 # Topics that a note's front matter became. They tell facts apart, where others only label them.
-_AUTHOR = "author:"
 _DISTINCT = ("project:", "status:")
 
 
@@ -21,6 +20,8 @@ class FactRules:
 
     def comparable(self, kept: Fact, new: Fact) -> bool:
         """Two people's "I" are not even a near match. An ended fact matches only its own window."""
+        if kept.topics != new.topics and _users(kept) != _users(new):
+            return False
         if _shifts(new.text, kept, new) and _shifts(kept.text, kept, new):
             return False
         if not (kept.has_ended(self.now) or new.has_ended(self.now)):
@@ -69,9 +70,14 @@ def _shifts(text: str, one: Fact, other: Fact) -> str | None:
     return None
 
 
+def _users(fact: Fact) -> set[str]:
+    """Whose row it was, if it was imported from a file that says so."""
+    return {topic for topic in fact.topics if topic.startswith(WHOSE)}
+
+
 def _speaker(fact: Fact) -> str:
     """A note's sender is whoever synced it, so its author counts instead."""
     for topic in fact.topics:
-        if topic.startswith(_AUTHOR):
-            return topic.removeprefix(_AUTHOR)
+        if topic.startswith(AUTHOR):
+            return topic.removeprefix(AUTHOR)
     return name_of(fact.sender)

@@ -1,6 +1,7 @@
 """Working out the version that each fact and its note should both have."""
 
 from collections import Counter
+from functools import partial
 
 from attrs import evolve
 
@@ -12,22 +13,17 @@ from mwe_core.model.results import Problem
 from mwe_core.notes.note import Note
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.engine import Engine
-from mwe_core.operations.tending import outflow
+from mwe_core.operations.tending import outflow, withheld
 from mwe_core.operations.tending.intake import Intake, claim_of, unfit
 from mwe_core.operations.tending.ledger import Ledger
 from mwe_core.operations.tending.noted import kept_apart
-from mwe_core.operations.tending.old_copies import Seen, is_old_copy
-from mwe_core.operations.tending.past import Past, Pasts
-from mwe_core.operations.tending.versions import Version, combine, of_fact, of_note
+from mwe_core.operations.tending.old_copies import OLD_COPY, combine_unless_old
+from mwe_core.operations.tending.past import Pasts
+from mwe_core.operations.tending.versions import Combined, Version, of_fact, of_note
 from mwe_core.seams import JournalQuery, Standing
 from mwe_core.text.authors import author_topics
 
-_EDITED_AND_HIDDEN = "it was edited there and made private here; the edit is kept as a new fact"
 _CHANGED_AND_HIDDEN = "it has changed, but its fact is not for the whole wiki. See `mwe share`"
-_OLD_COPY = "it was an old copy, so the fact stands. To go back, use `mwe restore` or `mwe edit`"
-_EDITED_OLD_COPY = "it was edited from an old copy; the fact stands, and each text is kept"
-_OLD_END = "its valid_to was that of an old copy, so the fact's stands"
-_BROUGHT_BACK = "it was restored on another machine, as far as can be told without a sync's state"
 _PURGED = "a fact from this note was purged. Delete it, or give it another id and file name"
 
 
@@ -60,7 +56,7 @@ class Exchange:
         self.mended = cycle_breakers(successors, self._standing)
         for key in self.mended:
             self._wanted[key] = self._wanted[key]._replace(status="active", successor=None)
-            if self._conflicts.get(key) and self._conflicts[key].reason == _OLD_COPY:
+            if self._conflicts.get(key) and self._conflicts[key].reason == OLD_COPY:
                 del self._conflicts[key]  # A consolidation had mended the ring in the same way.
         self.conflicts = list(self._conflicts.values())
         for key in list(self._wanted):
@@ -120,36 +116,17 @@ class Exchange:
 
     def _weigh_both(self, key: str, fact: Fact, note: Note) -> None:
         ours, theirs, base = self._ours(fact), of_note(note), self._ledger.base(key)
-        wanted, conflict, spare = combine(ours, theirs, base)
-        if theirs.mark not in (base, ours.mark):
-            past = self._pasts.of(fact)
-            is_new_text = theirs.text not in ("", *past.texts)
-            seen = self._ledger.seen(key) if base else Seen(past.changes)
-            is_old = is_old_copy(ours, theirs, note.revision, seen, past)
-            if (
-                is_old
-                and note.revision == seen.revision
-                and self._undoes_a_merge(key, ours, theirs)
-            ):
-                is_old = False
-            if is_new_text and (is_old if base else not ours.text):
-                wanted, conflict, spare = ours, _EDITED_OLD_COPY, theirs.text
-            elif is_old and not is_new_text:
-                wanted, spare = ours._replace(verified=wanted.verified), None
-                # A new clone is often behind, and that is no news.
-                conflict = _OLD_COPY if base or note.is_retired else None
-            elif not base and note.revision > seen.revision and theirs.text == fact.text.strip():
-                is_restored = theirs.status == "active"
-                wanted, conflict = (theirs, _BROUGHT_BACK) if is_restored else (wanted, conflict)
-        if ours.end and wanted.end not in (None, ours.end):
-            is_behind = note.revision < self._ledger.seen(key).revision
-            if is_behind or wanted.end in self._pasts.of(fact).ends:
-                wanted, conflict = wanted._replace(end=ours.end), conflict or _OLD_END
-        self._wanted[key] = wanted
-        if conflict:
-            self._conflicts[key] = Problem(note.path, conflict)
-        if spare:
-            self._spare[key] = spare
+        seen, past = self._ledger.seen(key), self._pasts.of(fact)
+        is_undo = partial(self._undoes_a_merge, key, ours, theirs)
+        combined = combine_unless_old(ours, theirs, base, note.revision, seen, past, is_undo)
+        self._want(key, note, combined)
+
+    def _want(self, key: str, note: Note, combined: Combined) -> None:
+        self._wanted[key] = combined.version
+        if combined.conflict:
+            self._conflicts[key] = Problem(note.path, combined.conflict)
+        if combined.spare_text:
+            self._spare[key] = combined.spare_text
 
     def _undoes_a_merge(self, key: str, ours: Version, theirs: Version) -> bool:
         """`mwe undo --notes` gives back every byte, so its notes look like old copies."""
@@ -164,7 +141,6 @@ class Exchange:
         return key in self._undone
 
     def _weigh_hidden(self, actor: Actor, key: str, fact: Fact, note: Note | None) -> None:
-        """A fact that is not for the whole wiki takes nothing from a note, and sends no text."""
         is_readable = not actor.principals.isdisjoint(fact.readers)
         if fact.status == "active" and is_readable:
             self._ledger.withheld.add(key)
@@ -172,33 +148,15 @@ class Exchange:
             self._ledger.unsettled.discard(key)
             return
         self._hidden.add(key)
-        past, base = self._pasts.of(fact), self._ledger.base(key)
-        is_new_text = theirs.text not in past.texts and theirs.mark != base
-        # Otherwise it was imported for one person alone, who does not speak for the folder.
-        was_shared = base or key == fact.id or len(fact.readers) > 1
-        if self._was_withdrawn(fact, past) or (was_shared and fact.status == "forgotten"):
-            self._wanted[key] = Version("", "forgotten", None, theirs.verified)
-            if is_new_text:
-                self._spare[key] = theirs.text
-                self._conflicts[key] = Problem(note.path, _EDITED_AND_HIDDEN)
-            return
-        ours, wanted = self._ours(fact), theirs
-        if was_shared and not is_new_text:
-            if theirs.status == "active" and (ours.text, ours.status) != (theirs.text, "active"):
-                wanted = Version(theirs.text, "superseded", ours.successor, theirs.verified)
-            elif theirs.mark == base and ours.text == theirs.text:
-                wanted = ours._replace(verified=theirs.verified)
-        if wanted != theirs:
-            self._wanted[key] = wanted
-        elif theirs.mark not in (base, ours.mark) and (base or (is_new_text and is_readable)):
+        ours, past, base = self._ours(fact), self._pasts.of(fact), self._ledger.base(key)
+        combined = withheld.note_for(key, fact, ours, theirs, base, past, self._audience)
+        is_unknown = is_readable and theirs.text not in past.texts
+        if combined.version != theirs:
+            self._want(key, note, combined)
+        elif theirs.mark not in (base, ours.mark) and (base or is_unknown):
             self.problems.append(Problem(note.path, _CHANGED_AND_HIDDEN))
-        elif not self._awaits_its_successor(fact, wanted):
+        elif not self._awaits_its_successor(fact, theirs):
             self._ledger.unsettled.discard(key)
-
-    def _was_withdrawn(self, fact: Fact, past: Past) -> bool:
-        """Not if it was never theirs, as when the wiki has since been shared with someone new."""
-        is_private = bool(past.left_out) and len(fact.readers) == 1
-        return is_private or not past.left_out.isdisjoint((GLOBAL, *self._audience))
 
     def _receive(self, key: str) -> None:
         fact, note, wanted = self._facts.get(key), self._notes.get(key), self._wanted[key]

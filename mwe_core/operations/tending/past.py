@@ -16,7 +16,7 @@ _ACTIONS = (*_CHANGES, "shared", "dated")
 
 class Past:
     def __init__(self, fact: Fact, entries: Sequence[Entry]) -> None:
-        self._text = text = fact.text.strip()
+        self.present = text = fact.text.strip()
         self._earlier: set[tuple[str, str]] = set()
         self.texts = {text}
         """Every text that it has had, the present one too."""
@@ -49,7 +49,7 @@ class Past:
             others = word_set(other)
             return len(words & others) / max(1, len(words | others))
 
-        return max(map(share, self.texts)) > share(self._text)
+        return max(map(share, self.texts)) > share(self.present)
 
 
 class Pasts:

@@ -51,6 +51,8 @@ def of_note(note: Note) -> Version:
 def combine(ours: Version, theirs: Version, base: Mark | None) -> Combined:
     """Each side keeps what only it changed since `base`. Where both did, nothing is dropped."""
     verified = max(filter(None, (ours.verified, theirs.verified)), default=None)
+    if base and ours.mark[:2] == base[:2] and not ours.successor:
+        ours = ours._replace(successor=base[2])  # It never came here, which is no change of ours.
     if ours.status == theirs.status == "superseded":
         # One side may not know the successor: it is private, or its note has not come yet.
         ours = ours._replace(successor=ours.successor or theirs.successor)
