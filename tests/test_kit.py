@@ -124,16 +124,17 @@ class CommitsWhenInterrupted(SqliteStore):
     [
         (NoLock, "threads_write_one"),
         (NoLock, "an_exception_undoes"),
-        (ThreadLockOnly, "processes_write_one"),
+        pytest.param(ThreadLockOnly, "processes_write_one", marks=pytest.mark.slow),
         (NoSnapshot, "a_reader_keeps"),
         (NoSolePass, "one_pass"),
-        (PassOfOneProcess, "processes_take_the_pass"),
+        pytest.param(PassOfOneProcess, "processes_take_the_pass", marks=pytest.mark.slow),
         (CommitsWhenInterrupted, "an_exception_undoes"),
     ],
 )
-def test_a_store_without_its_locks_fails(tmp_path, broken, test):
+def test_a_store_without_its_locks_fails(tmp_path, capfd, broken, test):
     with closing(broken(tmp_path / "db")) as store:
         assert_fails(StoreTests, test, store=store, open_store=lambda: broken(tmp_path / "db"))
+    assert capfd.readouterr().err == ""  # Not merely because a process could not start.
 
 
 def for_anyone(real, given, query, limit):

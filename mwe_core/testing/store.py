@@ -15,7 +15,8 @@ from mwe_core.testing.store_rows import RowTests
 
 class StoreTests(RowTests, IndexTests, LockTests):
     """Asks for the fixture `open_store`: a function of no arguments that gives a new `Store` at
-    each call, all on the same data, which is empty when the test starts."""
+    each call, all on the same data, which is empty when the test starts. Other
+    processes call it too, so it may refer to a path or a URL but not to an open connection."""
 
     @pytest.fixture
     def store(self, open_store: Callable[[], Store]) -> Iterator[Store]:

@@ -2,12 +2,14 @@
 
 import multiprocessing
 import os
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from typing import Any
 
+import cloudpickle
 import pytest
 
 from mwe_core.seams import JournalQuery, Store
@@ -17,6 +19,8 @@ Opener = Callable[[], Store]
 
 _WRITERS = 4
 _PATIENCE = 60  # Seconds. Only a store that fails takes this long.
+# Not forked, which could copy a lock that another thread of the test run holds.
+_PROCESSES = multiprocessing.get_context("spawn")
 
 
 def _add_unless_there(store: Store, start: Any) -> None:
@@ -38,12 +42,37 @@ def _assert_one_was_added(store: Store) -> None:
         assert list(reading.records("turns").values()) == ids * _WRITERS
 
 
-def _run_in_processes(work: Callable[[], None], count: int) -> None:
-    """Forked, since a fixture's function cannot be sent to a new interpreter."""
-    if not hasattr(os, "fork"):
-        pytest.skip("This system cannot fork.")
-    fork = multiprocessing.get_context("fork")
-    processes = [fork.Process(target=work, daemon=True) for _ in range(count)]
+def _write_in_turn(open_store: Opener, start: Any) -> None:
+    _add_unless_there(open_store(), start)
+
+
+def _try_for_the_pass(open_store: Opener, tried: Any, holders: Any) -> None:
+    with open_store().sole_pass() as had:
+        with holders.get_lock():
+            holders.value += had
+        tried.wait(_PATIENCE)
+
+
+def _die_while_writing(open_store: Opener) -> None:
+    store = open_store()
+    with store.sole_pass() as had, store.writing() as writing:
+        writing.add_facts([fact()])
+        os._exit(0 if had else 1)
+
+
+def _run_with_opener(work: Callable[..., None], opener: bytes, *more: Any) -> None:
+    work(cloudpickle.loads(opener), *more)
+
+
+def _run_in_processes(
+    count: int, work: Callable[..., None], open_store: Opener, *more: Any
+) -> None:
+    """cloudpickle sends a fixture's lambda or inner function, which pickle cannot."""
+    arguments = (work, cloudpickle.dumps(open_store), *more)
+    processes = [
+        _PROCESSES.Process(target=_run_with_opener, args=arguments, daemon=True)
+        for _ in range(count)
+    ]
     for process in processes:
         process.start()
     for process in processes:
@@ -53,15 +82,14 @@ def _run_in_processes(work: Callable[[], None], count: int) -> None:
 
 class LockTests:
     def test_threads_write_one_at_a_time(self, store: Store) -> None:
-        start = multiprocessing.Barrier(_WRITERS)
+        start = threading.Barrier(_WRITERS)
         with ThreadPoolExecutor(_WRITERS) as pool:
             turns = [pool.submit(_add_unless_there, store, start) for _ in range(_WRITERS)]
         assert [turn.exception() for turn in turns] == [None] * _WRITERS
         _assert_one_was_added(store)
 
     def test_processes_write_one_at_a_time(self, open_store: Opener) -> None:
-        start = multiprocessing.Barrier(_WRITERS)
-        _run_in_processes(lambda: _add_unless_there(open_store(), start), _WRITERS)
+        _run_in_processes(_WRITERS, _write_in_turn, open_store, _PROCESSES.Barrier(_WRITERS))
         with closing(open_store()) as store:
             _assert_one_was_added(store)
 
@@ -123,25 +151,12 @@ class LockTests:
                 assert had
 
     def test_processes_take_the_pass_one_at_a_time(self, open_store: Opener) -> None:
-        tried, holders = multiprocessing.Barrier(2), multiprocessing.Value("i")
-
-        def try_for_it() -> None:
-            with open_store().sole_pass() as had:
-                with holders.get_lock():
-                    holders.value += had
-                tried.wait(_PATIENCE)
-
-        _run_in_processes(try_for_it, 2)
+        holders = _PROCESSES.Value("i")
+        _run_in_processes(2, _try_for_the_pass, open_store, _PROCESSES.Barrier(2), holders)
         assert holders.value == 1
 
     def test_a_process_that_dies_lets_go_and_leaves_nothing(self, open_store: Opener) -> None:
-        def die() -> None:
-            store = open_store()
-            with store.sole_pass() as had, store.writing() as writing:
-                writing.add_facts([fact()])
-                os._exit(0 if had else 1)
-
-        _run_in_processes(die, 1)
+        _run_in_processes(1, _die_while_writing, open_store)
         with closing(open_store()) as store:
             with store.writing() as writing:
                 assert writing.count(EVERYTHING) == 0
