@@ -1,13 +1,12 @@
 """What commit 4f97790 stored opens whole. released/write.py says what is in it."""
 
 import io
-import json
 from hashlib import sha256
 
 import pytest
 
 from mwe_core import Memory
-from released.unpack import FOLDER, recorded, unpack
+from released.unpack import FOLDER, assert_holds_the_archive, recorded, unpack
 from released.write import UNFINISHED, Words, reading
 from support import ROOT, page_of, snapshot, texts
 
@@ -40,16 +39,6 @@ def either(request, store_name, home):
         memory.configure("everyone", "true")
         memory.import_file(FOLDER / store_name / "archive.jsonl")
         yield memory
-
-
-def assert_holds_the_archive(memory, store_name):
-    """Every record is there, with every field that it had. It may have gained others."""
-    memory.export(stream := io.BytesIO(), all=True)
-    released = (FOLDER / store_name / "archive.jsonl").read_bytes().splitlines()[1:-1]
-    exported = stream.getvalue().splitlines()[1:-1]
-    for old, new in zip(map(json.loads, released), map(json.loads, exported), strict=True):
-        ((kind, fields),) = old.items()
-        assert {name: new[kind][name] for name in fields} == fields
 
 
 def test_the_initial_migration_is_never_edited():

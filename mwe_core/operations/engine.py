@@ -1,5 +1,6 @@
 """The parts that operations work with, each made when it is first needed."""
 
+import os
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
@@ -7,13 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mwe_core.home import settings
+from mwe_core.home.store_mark import StoreMark
 from mwe_core.home.tree import PageTree
-from mwe_core.model.errors import InvalidInput, PluginError
-from mwe_core.seams import Curator, Embedder, Metric, Reranker, Setup, Store
+from mwe_core.model.errors import InvalidInput, PluginError, StoreError
+from mwe_core.seams import Curator, Embedder, FactQuery, Metric, Reranker, Setup, Store
 from mwe_core.seams.registry import SEAMS, Registry, check_object, name_in
 
 if TYPE_CHECKING:
     from mwe_core.dedup.matcher import Matcher
+
+_DEFAULT_STORE = settings.DEFAULTS["store"]
 
 
 class Engine:
@@ -21,6 +25,7 @@ class Engine:
         """`chosen` holds a name, a ready object or None for each seam."""
         self.home = home
         self.tree = PageTree(home)
+        self._store_mark = StoreMark(home)
         self.registry = Registry(plugins)
         self._given = {
             seam: part
@@ -33,10 +38,17 @@ class Engine:
         self._made: dict[tuple[str, str], Any] = {}
         self._checked: set[str] = set()
         self._making = threading.RLock()
+        self._store_is_there = False
 
     @property
     def store(self) -> Store:
+        """The store, unless it is empty though the home has used one: then it was lost."""
         store: Store = self.part("store")
+        if not self._store_is_there and self._store_mark.is_set():
+            with store.reading() as transaction:
+                if not (transaction.revision() or transaction.count(FactQuery(readers=None))):
+                    raise self._missing_store()
+            self._store_is_there = True
         return store
 
     @property
@@ -54,8 +66,18 @@ class Engine:
 
     @property
     def serves_everyone(self) -> bool:
-        """Whether the pages hold every fact. A store named by a URL may serve other homes too."""
-        return self.settings.everyone or ":" not in self.settings.parts["store"]
+        """Whether the pages hold every fact, as they may if no other home has the store."""
+        if self.settings.everyone:
+            return True
+        # The default is a file in this home. The same store as an object may be another home's.
+        if "store" not in self._given and self.settings.parts["store"] == _DEFAULT_STORE:
+            return not os.path.islink(f"{self.home}{os.sep}mwe.db")
+        return not getattr(self.part("store"), "shared", True)
+
+    def note_stored(self) -> None:
+        """Call this after a commit. From then on, an empty store is a missing one."""
+        self._store_is_there = True
+        self._store_mark.set()
 
     def part(self, seam: str, spec: str | None = None) -> Any:
         """The configured part for a seam, or the one that `spec` names."""
@@ -128,7 +150,15 @@ class Engine:
 
     def close(self) -> None:
         """Close the store, unless the caller made it."""
-        made, self._made = self._made, {}
+        made, self._made, self._store_is_there = self._made, {}, False
         for (seam, _), part in made.items():
             if seam == "store":
                 part.close()
+
+    def _missing_store(self) -> StoreError:
+        return StoreError(
+            f"The store is missing: the home {self.home} has stored facts, but its store "
+            f"({self.settings.shown()['store']}) is gone or empty. Put it back, correct the "
+            "setting `store`, restore a backup, or run `mwe import ARCHIVE`. To start afresh, "
+            "move the home aside: its pages still hold the current texts."
+        )

@@ -162,6 +162,9 @@ class Store(Protocol):
 
     It may also have `check()`, which lists faults for the doctor and which `scrub` should mend,
     and `backup(path)`, which copies it to a file that the `sqlite` store can open.
+
+    It counts as shared with other homes, so that a home renders only what its own users may read.
+    One that no other home can open may say so with `shared = False`.
     """
 
     def reading(self) -> AbstractContextManager[Transaction]:

@@ -1,6 +1,7 @@
 """Connections: opening them, keeping a few, and saying what went wrong with one."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from psycopg.types.numeric import Int8BinaryDumper
 
 from mwe_core import StoreError
 from mwe_postgres.address import Address
+from mwe_sql import failures
 
 type Connection = psycopg.Connection[Any]
 
@@ -84,6 +86,11 @@ class Connections:
         except (psycopg.Error, UnicodeError) as error:
             cause = _cause(error)
         # Outside the handler, since the driver's error carries the connection's password.
+        if re.search(r'database ".*" does not exist', cause):  # libpq gives no code for it.
+            raise StoreError(
+                f"The store in Postgres ({self._address}) is missing: {cause}. Check the URL, or "
+                "make the database with `createdb` and restore a dump or import an archive."
+            )
         raise StoreError(
             f"Cannot connect to the Postgres store ({self._address}): {cause}. Check the URL, "
             "and that the server is running and has that database."
@@ -93,6 +100,8 @@ class Connections:
     def _explained(self, connection: Connection) -> Iterator[None]:
         try:
             yield
+        except psycopg.errors.UndefinedTable, psycopg.errors.InvalidSchemaName:
+            raise failures.missing(f"in Postgres ({self._address})") from None
         except psycopg.Error as error:
             if connection.closed or isinstance(error, psycopg.errors.AdminShutdown):
                 self.close()  # What dropped one has most likely dropped them all.

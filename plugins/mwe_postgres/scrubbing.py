@@ -3,12 +3,13 @@
 import time
 
 import psycopg
-from psycopg.sql import SQL, Identifier
+from psycopg.sql import SQL, Composed, Identifier
 
 from mwe_postgres.connections import SCHEMA, Connection
 from mwe_sql.schema import metadata
 
 _WAIT_SECONDS = 5
+_PAUSE_SECONDS = 0.25
 _OUT_OF_REACH = (
     "the Postgres server's write-ahead log, archives, replicas, statement log and freed disk "
     "blocks, and the pages of other homes on this store"
@@ -29,22 +30,38 @@ def scrub(connection: Connection) -> list[str]:
     unreached = []
     if not _outwait_readers(connection):
         unreached.append("old rows that an open Postgres transaction can still see: purge again")
-    # Everyone else queues behind a rewrite that waits for its table, so it soon gives up.
-    connection.execute(f"SET lock_timeout = '{_WAIT_SECONDS}s'")
+    vacuums = {}
     for name, owned in connection.execute(_TABLES, [SCHEMA]).fetchall():
         table, by_hand = Identifier(SCHEMA, name), f"run `VACUUM FULL {SCHEMA}.{name}`"
-        try:
-            if not owned:
-                unreached.append(f"old rows of another role's table: as its owner, {by_hand}")
-            elif name in metadata.tables:
-                connection.execute(SQL("VACUUM FULL {}").format(table))
-            elif name.startswith("embeddings_"):
-                # A rewrite would build the graph again, with every search waiting for minutes.
-                connection.execute(SQL("VACUUM {}").format(table))
-                unreached.append(f"vectors in the free space of a table: {by_hand}")
-        except psycopg.errors.LockNotAvailable:
-            unreached.append(f"old rows of {SCHEMA}.{name}, which is in use: purge again")
+        if not owned:
+            unreached.append(f"old rows of another role's table: as its owner, {by_hand}")
+        elif name in metadata.tables:
+            vacuums[name] = SQL("VACUUM FULL {}").format(table)
+        elif name.startswith("embeddings_"):
+            # A rewrite would build the graph again, with every search waiting for minutes.
+            vacuums[name] = SQL("VACUUM {}").format(table)
+            unreached.append(f"vectors in the free space of a table: {by_hand}")
+    for name in _run_when_free(connection, vacuums):
+        unreached.append(f"old rows of {SCHEMA}.{name}, which is in use: purge again")
     return [*unreached, _OUT_OF_REACH]
+
+
+def _run_when_free(connection: Connection, vacuums: dict[str, Composed]) -> list[str]:
+    """Returns the tables that stayed in use.
+
+    In short tries, since everyone else queues behind a rewrite that waits for its table.
+    """
+    connection.execute("SET lock_timeout = '20ms'")
+    waiting, rounds = list(vacuums), 0
+    while waiting and rounds * _PAUSE_SECONDS <= _WAIT_SECONDS:
+        rounds += 1
+        for name in list(waiting):
+            try:
+                connection.execute(vacuums[name])
+                waiting.remove(name)
+            except psycopg.errors.LockNotAvailable:
+                time.sleep(_PAUSE_SECONDS / len(waiting))
+    return waiting
 
 
 def _outwait_readers(connection: Connection) -> bool:

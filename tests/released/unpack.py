@@ -1,5 +1,6 @@
-"""Putting what the release stored where a test can open it."""
+"""Putting what the release stored where a test can open it, and checking that it is all there."""
 
+import io
 import json
 import os
 import re
@@ -34,3 +35,13 @@ def unpack(request, store_name, target):
         server.run("DROP SCHEMA mwe CASCADE; DROP EXTENSION vector", url)
         dump = (FOLDER / "postgres" / "dump.sql").read_text("utf-8")
         server.run(_NOT_PORTABLE.sub("", dump), url)
+
+
+def assert_holds_the_archive(memory, store_name):
+    """Every record is there, with every field that it had. It may have gained others."""
+    memory.export(stream := io.BytesIO(), all=True)
+    released = (FOLDER / store_name / "archive.jsonl").read_bytes().splitlines()[1:-1]
+    exported = stream.getvalue().splitlines()[1:-1]
+    for old, new in zip(map(json.loads, released), map(json.loads, exported), strict=True):
+        ((kind, fields),) = old.items()
+        assert {name: new[kind][name] for name in fields} == fields

@@ -18,25 +18,25 @@ from mwe_core.seams import FactQuery
 
 Target = str | os.PathLike[str]
 
+_SPOOLED_BYTES = 16 << 20
+
 
 def export(
     engine: Engine, user: str, target: Target | IO[bytes], format: str, everything: bool
 ) -> Exported:
     if format not in ("archive", "markdown"):
         raise InvalidInput(f"{format!r} is not a format. Use archive or markdown.")
-    with reading(engine, user) as actor:
+    if not isinstance(target, str | os.PathLike):
+        if format == "markdown":
+            raise InvalidInput("Markdown pages need a folder. Name one.")
+        return Exported(None, format, _stream_archive(engine, user, target, everything))
+    with reading(engine, user) as actor, _draft_of(target) as draft:
         snapshot = Export(engine, actor, everything)
-        if not isinstance(target, str | os.PathLike):
-            if format == "markdown":
-                raise InvalidInput("Markdown pages need a folder. Name one.")
-            snapshot.write_archive(target)
-            return Exported(None, format, snapshot.count)
-        with _draft_of(target) as draft:
-            if format == "markdown":
-                draft.mkdir(0o700)
-                snapshot.write_pages(draft)
-            else:
-                _write_archive(snapshot, draft)
+        if format == "markdown":
+            draft.mkdir(0o700)
+            snapshot.write_pages(draft)
+        else:
+            _write_archive(snapshot, draft)
     return Exported(os.fspath(target), format, snapshot.count)
 
 
@@ -62,6 +62,22 @@ def backup(engine: Engine, user: str, target: Target) -> Exported:
             settings.save(draft, "store", None)  # Or the copy would open the live store.
         count = actor.transaction.count(FactQuery(readers=None))
     return Exported(os.fspath(target), "home", count)
+
+
+def _stream_archive(engine: Engine, user: str, stream: IO[bytes], everything: bool) -> int:
+    """Through a nameless file, so that a slow consumer holds no snapshot against a purge."""
+    with tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
+        with reading(engine, user) as actor:
+            snapshot = Export(engine, actor, everything)
+            try:
+                snapshot.write_archive(spool)
+                spool.seek(0)
+            except OSError as error:
+                raise WikiError(
+                    f"Cannot make the archive: {error}. Check the space in TMPDIR, or name a file."
+                ) from error
+        shutil.copyfileobj(spool, stream)
+    return snapshot.count
 
 
 def _write_archive(snapshot: Export, path: Path) -> None:
