@@ -1,6 +1,9 @@
 """What upkeep makes of pages that people have changed. Each runs on two homes of one store too."""
 
+import cProfile
 import os
+import pstats
+import re
 import shutil
 
 import pytest
@@ -103,8 +106,8 @@ def test_an_old_checkout_undoes_nothing(ana, page, upkeep):
 
 def test_a_region_on_another_page_is_a_move_and_a_copy_is_cut(ana, page, upkeep):
     line = without_line(page, "Clay").replace("Clay", "Grog")
-    page_of(ana, "new.md").write_text(f"# New\n{line}{line}{page.read_text()}")
-    assert upkeep() == Tended(edited=1, moved=1, to_review=1, swept=2)
+    page_of(ana, "new.md").write_text(f"# New\n{line}{page.read_text()}")
+    assert upkeep() == Tended(edited=1, moved=1, swept=2)
     assert page_of(ana, "new.md").read_text() == f"# New\n{line}"
 
 
@@ -293,3 +296,191 @@ def test_regions_in_a_file_that_cannot_be_a_page_are_reported(ana, page):
     assert "Rename" in ana.doctor()[0].what
     page_of(ana, "My plans.md").rename(page_of(ana, "my-plans.md"))
     assert (ana.upkeep(), texts(ana.list())[0]) == (Tended(moved=1), "Clay")
+
+
+def test_a_stale_editor_does_not_undo_a_correction(ana, upkeep):
+    rent = ana.capture("The rent is 900").fact_id
+    typed = page_of(ana).read_text().replace("900{", "900 a month{")
+    ana.edit(rent, "The rent is 950")
+    for to_review in (1, 0):
+        page_of(ana).write_text(typed)
+        assert upkeep() == Tended(to_review=to_review, rendered=1)
+    (pair,) = ana.review()
+    assert (pair.a_text, pair.b_text) == ("The rent is 950", "The rent is 900 a month")
+    replace(page_of(ana), "is 950", "is 1000")
+    assert upkeep() == Tended(edited=1)
+
+
+@pytest.mark.parametrize("where", ["above", "below", "a.md", "z.md"])
+@pytest.mark.parametrize("changed", ["copy", "original"])
+def test_a_changed_copy_of_a_region_goes_to_review(ana, page, upkeep, where, changed):
+    old = page.read_text()
+    copy = old.splitlines(keepends=True)[1]
+    if changed == "copy":
+        copy = copy.replace("Glaze", "Slip")
+    else:
+        old = old.replace("Glaze", "Slip")
+    page.write_text({"above": copy + old, "below": old + copy}.get(where, old))
+    if where.endswith(".md"):
+        page_of(ana, where).write_text(copy)
+    assert upkeep().to_review == 1
+    assert (texts(ana.list()), ana.review()[0].b_text) == (["Clay", "Glaze", "Kiln"], "Slip")
+
+
+@pytest.mark.parametrize(
+    "conflict",
+    [
+        "{start}Kiln:\n<<<<<<< HEAD\nfire at 1260\n=======\nfire at 900\n>>>>>>> b\ncool{end}\n",
+        "{start}Kiln:\n<<<<<<<\na\n||||||| base\nfire at 1200\n=======\nb\n>>>>>>>\ncool{end}\n",
+        "<<<<<<< HEAD\n{start}Oven:\n=======\n{start}Stove:\n>>>>>>> b\nfire at 1200\ncool{end}\n",
+        "<<<<<<< HEAD\n{start}Kiln:\nfire at 1260\ncool{end}\n=======\n>>>>>>> b\n",
+        "{start}Kiln:\nfire at 1260\n>>>>>>> b\ncool{end}\n",
+    ],
+)
+def test_a_page_with_a_merge_conflict_is_reported_and_left(ana, mwe, conflict):
+    fact = ana.capture("Kiln:\nfire at 1200\ncool").fact
+    old = page_of(ana).read_text()
+    page_of(ana).write_text(text := conflict.format(start=old[:42], end="{{/}}"))
+    for _ in range(2):
+        run = mwe("upkeep")
+        assert (run.code, "ana/inbox.md" in run.out, "conflict" in run.out) == (1, True, True)
+    assert (ana.list(), page_of(ana).read_text()) == ([fact], text)
+    page_of(ana).write_text(old.replace("at 1200", "at 1260"))
+    assert ana.upkeep() == Tended(edited=1)
+
+
+def test_a_fact_may_be_about_conflict_markers(ana, upkeep):
+    ana.capture("Git writes:\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other")
+    replace(page_of(ana), "Git writes", "A merge writes")
+    assert upkeep() == Tended(edited=1)
+
+
+# What Prettier 3.10 and mdformat 1.0 make of these texts on a page.
+FORMATTED = {
+    "Exports go in __init__.py": "Exports go in **init**.py",
+    "The glob is *.py in C:\\Users": "The glob is \\*.py in C:\\\\Users",
+    "for x in xs:\n    total += x": "for x in xs:\ntotal += x",
+    "Steps:\n1) wedge\n3) throw": "Steps:\n\n1. wedge\n2. throw",
+    "List:\n* clay\n+ glaze": "List:\n\n- clay\n\n* glaze",
+    "1. wedge\n2. throw": "1. wedge 2. throw",
+    "T:\n\n|a|b|\n|-|-|\n|1|2|\n\nend": "T:\n\n| a   | b   |\n| --- | --- |\n| 1   | 2   |\n\nend",
+    "Notes\n\nTitle\n---\nbody": "Notes\n\n## Title\n\nbody",
+    "Code:\n```js\na={b:'c'}\n```\nend": 'Code:\n\n```js\na = { b: "c" };\n```\n\nend',
+    "Marks &amp; Spencer": "Marks & Spencer",
+}
+
+
+@pytest.mark.parametrize("typed", ["", "Today "])
+def test_a_formatter_changes_no_fact_and_adds_to_review_once(ana, typed):
+    facts = [ana.capture(text).fact for text in FORMATTED]
+    for to_review in (len(facts), 0):
+        for text, formatted in FORMATTED.items():
+            replace(page_of(ana), f"}}{text}{{", f"}}{typed}{formatted}{{")
+        assert ana.upkeep() == Tended(to_review=to_review, rendered=len(facts))
+    assert ana.list() == facts
+    assert {pair.b_text for pair in ana.review()} == {typed + one for one in FORMATTED.values()}
+
+
+def test_a_change_of_layout_alone_is_no_edit(ana):
+    laid_out = {"List:\n- a": "List:\n\n- a", "One \ntwo": "One\ntwo", "Long line": "Long\nline"}
+    for text, formatted in laid_out.items():
+        ana.capture(text)
+        replace(page_of(ana), text, formatted)
+    assert (ana.upkeep(), texts(ana.list())) == (Tended(rendered=3), list(laid_out))
+
+
+def test_an_edit_beside_markup_is_taken(ana):
+    edits = {
+        "It is -5 in __init__.py": "It is +5 in __init__.py",
+        "Todo:\n- [ ] clay": "Todo:\n- [x] clay",
+        "Buy:\n- grog\n- slip": "Buy:\n- grog\n- slip\n- wax",
+        "Pack:\n- rib\n- wire\n- sponge": "Pack:\n- rib\n- sponge",
+        "if hot:\n    wait(10)": "if hot:\n    wait(100)",
+        "Use , here": "Use ; here",
+    }
+    for text, edited in edits.items():
+        ana.capture(text)
+        replace(page_of(ana), text, edited)
+    assert (ana.upkeep(), texts(ana.list())) == (Tended(edited=len(edits)), list(edits.values()))
+
+
+@pytest.mark.parametrize("wiki", ["aaa", "zzz"])
+@pytest.mark.parametrize("moved", ["page", "line", "changed line", "line after an upkeep"])
+def test_a_region_put_in_another_wiki_loses_nothing(ana, page, wiki, moved):
+    ana.create_wiki(wiki)
+    target = page_of(ana, "q3.md", wiki)
+    if moved == "page":
+        page.rename(target)
+    else:
+        line = without_line(page, "Clay")
+        if moved == "line after an upkeep":
+            ana.upkeep()
+        target.write_text(line.replace("Clay", "Grog") if moved == "changed line" else line)
+    assert ana.upkeep().forgotten == 0
+    assert (ana.upkeep(), ana.doctor()) == (Tended(), [])
+    assert_pages_agree(ana)
+    kept = {*texts(ana.list()), *(pair.b_text for pair in ana.review())}
+    assert kept == {"Clay", "Glaze", "Kiln", *(["Grog"] if moved == "changed line" else [])}
+
+
+def test_a_page_moved_to_another_wiki_shows_its_readers_nothing(ana, ben, team, page):
+    line = without_line(page, "Clay")
+    page_of(ana, "q3.md", team).write_text(f"# Plans\n{line[42:-6]}\n{page.read_text()}")
+    assert ben.read("q3.md", wiki=team).text == "# Plans\n" + "[redacted]\n" * 3
+
+
+@pytest.mark.sqlite_only
+def test_the_work_for_deleted_markers_grows_in_step_with_the_lines(ana):
+    def calls(count):
+        name = f"stock-{count}.md"
+        import_lines(ana, [f"Shelf {n} is blue" for n in range(count)], page=name, dedup=False)
+        ana.upkeep()
+        path = page_of(ana, name)
+        path.write_text(re.sub(r"\{\{.*?\}\}", "", path.read_text(), count=2 * count - 2))
+        with cProfile.Profile() as profile:
+            ana.read(name)
+            ana.doctor()
+            assert ana.upkeep().to_review == count - 1
+        return pstats.Stats(profile).total_calls
+
+    calls(2)  # Imports and caches are filled by the first.
+    assert calls(50) * 4 > calls(200)
+
+
+@pytest.mark.parametrize("smart", [False, True])
+def test_a_file_name_that_is_not_utf8_stops_nothing(ana, page, mwe, tmp_path, smart):
+    odd = os.fsdecode(b"caf\xe9")
+    page_of(ana, f"{odd}.md").write_text("Espresso\n" + page.read_text())
+    if smart:
+        page_of(ana, "_meta.md").write_text("---\nsmart: true\n---\n")
+        assert mwe("search", "espresso", "--json").json[0]["page"] == "caf\\xe9.md"
+    else:
+        for _ in range(2):
+            assert mwe("upkeep", "--json").json["problems"][0]["name"] == "ana/caf\\xe9.md"
+        assert mwe("doctor", "--json").json["findings"][0]["where"] == "ana/caf\\xe9.md"
+    assert mwe("backup", tmp_path / f"{odd}-1", "--json").json["path"].endswith("caf\\xe9-1")
+    assert mwe("export", tmp_path / f"{odd}-2", "--format", "markdown").out.endswith("caf\\xe9-2\n")
+    assert mwe("export", tmp_path / f"{odd}.jsonl", "--json").json["facts"] == 3
+    with Memory.open(tmp_path / "other", store="sqlite") as other:
+        other.import_file(tmp_path / f"{odd}.jsonl")
+        assert "Espresso" in page_of(other, "caf%e9.md").read_text()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b"\xff{",
+        b"[1]",
+        b'{"mark": 1, "wikis": [1]}',
+        b'{"mark": ["x"], "senders": null, "wikis": {"ana": {"stamps": 1}}}',
+        b'{"mark": [1e99], "wikis": {"ana": {"stamps": {"/": 0}, "readers": [[]]}}}',
+        b"%b %b 1 00000000 \n" % (b"0" * 36, b"9" * 5000),
+    ],
+    ids=range(6),
+)
+def test_damaged_bookkeeping_is_passed_over(ana, page, mwe, damage):
+    ana.ingest("Wheel", page="q3.md")
+    for path in (*ana.home.glob(".mwe/**/*.json"), *ana.home.glob(".mwe/**/*.offsets")):
+        path.write_bytes(damage)
+    assert mwe("status").code == 0
+    assert (ana.upkeep(), ana.doctor()) == (Tended(promoted=1), [])

@@ -22,6 +22,7 @@ from hypothesis.stateful import (
 from memory_model import USERS, Model, name
 from mwe_core import AccessDenied, FactNotFound, InvalidInput, Memory, WikiError
 from mwe_core.operations.actor import Actor
+from mwe_core.operations.upkeep.retyped import doubt_about
 from mwe_core.seams import FactQuery
 from support import page_of, regions
 
@@ -332,19 +333,23 @@ class Machine(RuleBasedStateMachine):
         if how == "remove page":
             source.unlink()
         elif how == "retype":
+            if doubt_about(text, row.text, [*row.past]):  # It would go to review.
+                return
             source.write_text(before.replace(line, line.replace(row.text, text)))
             if text not in (*row.past, row.text):  # An earlier text is a stale save.
                 self.model.edit(row, user, text)
         elif how == "delete":
             source.write_text(before.replace(line, ""))
-            if not before.endswith(line):  # The last region may be gone through a stale save.
+            # It may be gone through a stale save if it is last, or the later ones have returned.
+            if not before.endswith(line) and self.ana.as_user(user).upkeep().forgotten:
                 self.model.forget(row)
         elif page != row.page:
             source.write_text(before.replace(line, "") if how == "move" else before)
             target.parent.mkdir(exist_ok=True)
             with target.open("a") as file:
                 file.write(line)
-            if how == "move" and (page not in row.past or not before.endswith(line)):
+            went_back = not before.endswith(line) and self.ana.as_user(user).upkeep().moved
+            if how == "move" and (page not in row.past or went_back):
                 row.past.add(row.page)
                 row.page = page
         self.done["hand edit"] += 1

@@ -17,13 +17,14 @@ from mwe_core.model.facts import short_id
 
 # Control and direction characters in users' text would act on the terminal.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _QUIET_SECONDS = 0.5
 _PRINTED_AT_ONCE = 1000
 
 
 def safe(text: str, indent: int = 0) -> str:
     """Further lines are indented, so that they cannot pass for another result."""
-    shown = _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
+    shown = _SURROGATE.sub(_escaped, _ACTIVE.sub(_escaped, text))
     return shown.replace("\n", "\n" + " " * indent)
 
 
@@ -65,16 +66,39 @@ def plain(value: Any) -> Any:
 
 
 def print_json(value: object) -> None:
-    import orjson
-
     if not isinstance(value, Iterator):
-        click.echo(orjson.dumps(value, plain))
+        click.echo(_json(value))
         return
     opening = b"["
     for items in in_chunks(value):
-        click.echo(opening + orjson.dumps(items, plain)[1:-1], nl=False)
+        click.echo(opening + _json(items)[1:-1], nl=False)
         opening = b","
     click.echo("]" if opening == b"," else "[]")
+
+
+def _json(value: object) -> bytes:
+    import orjson
+
+    try:
+        return orjson.dumps(value, plain)
+    except orjson.JSONEncodeError:  # Rare, and a walk would slow every long list.
+        return orjson.dumps(_as_unicode(value), plain)
+
+
+def _as_unicode(value: Any) -> Any:
+    """With each byte of a file's name or an argument that is not UTF-8 written like `\\xe9`."""
+    match plain(value) if attrs.has(type(value)) else value:
+        case str(text):
+            return _SURROGATE.sub(_escaped, text)
+        case dict(fields):
+            return {_as_unicode(name): _as_unicode(one) for name, one in fields.items()}
+        case list(items) | tuple(items):
+            return [_as_unicode(item) for item in items]
+    return value
+
+
+def _escaped(character: re.Match[str]) -> str:
+    return ascii(character[0])[1:-1].replace("\\udc", "\\x")
 
 
 def in_chunks[Item](items: Iterator[Item]) -> Iterator[list[Item]]:
@@ -83,7 +107,6 @@ def in_chunks[Item](items: Iterator[Item]) -> Iterator[list[Item]]:
 
 
 def fail(name: str, message: str, as_json: bool) -> None:
-    message = message.encode(errors="backslashreplace").decode()
     if as_json:
         print_json({"error": name, "message": message})
     else:

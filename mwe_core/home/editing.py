@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 from mwe_core.home import markers
 from mwe_core.home.loose_text import REDACTED, LooseTexts
-from mwe_core.home.rendered import Amendment, Placement, digest, link, without
+from mwe_core.home.rendered import Amendment, Placement, digest, link, marked_again, without
 
 _SEAL = b"{{}}"
 _SEALED_BLOT = re.compile(rb"%b(?=[^\w{]*%b)" % (re.escape(_SEAL), re.escape(REDACTED.encode())))
@@ -87,16 +87,21 @@ def rewrite(
     copied = shift = 0
     absent = dict(wanted)
     cut: set[str] = set()
+    settled: set[str] = set()
+    found: set[str] = set()
     seams: dict[int, int] = {}
     for region in markers.regions(page):
         fact_id, start, end = region.fact_id, region.start + shift, region.end + shift
         before = recorded.get(fact_id)
-        is_copy = fact_id not in absent
         absent.pop(fact_id, None)
+        found.add(fact_id)
         if fact_id not in wanted or _was_edited(region, before, expendable):
-            if before:
+            if before and fact_id not in settled:
                 placements[fact_id] = before._replace(start=start, end=end)
             continue
+        # An edited region may be the copy, so the first that is not edited stays too.
+        is_copy = fact_id in settled
+        settled.add(fact_id)
         text = None if is_copy else wanted[fact_id]
         if text is None:
             new = _SEAL if region.start in sealed else b""
@@ -112,11 +117,15 @@ def rewrite(
             placements[fact_id] = Placement(start, start + len(new), digest(text.encode()), after)
         pieces += (page[copied:cut_start], new)
         copied, shift = cut_end, shift + len(new) - (cut_end - cut_start)
+    # One that is new to the record, above one that is on it, may be the older of the two.
+    lowest = max((placements[id_].start for id_ in found - cut if id_ in recorded), default=0)
+    above = {id_ for id_ in settled - cut if id_ not in recorded and placements[id_].start < lowest}
+    placements = marked_again(placements, above)
     rest = b"".join((*pieces, page[copied:]))
     if seams and not sealed and (joined := _inside_regions(rest, seams)):
         return rewrite(page, wanted, recorded, expendable, joined)
     page, added = append(rest, {id_: text for id_, text in absent.items() if text is not None})
-    return page, without(placements, cut | added.keys()) | added
+    return page, without(placements, cut | added.keys()) | marked_again(added, recorded)
 
 
 def wipe(

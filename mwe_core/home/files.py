@@ -63,6 +63,19 @@ def read(path: str, limit: int) -> bytes:
         os.close(descriptor)
 
 
+def ends_with(path: str, ending: bytes) -> bool:
+    """False too if it cannot be read."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | _BINARY)
+        try:
+            os.lseek(descriptor, -len(ending), os.SEEK_END)
+            return os.read(descriptor, len(ending)) == ending
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return False
+
+
 def replace(path: str, data: bytes) -> None:
     """Replace a file, all or nothing and durably, keeping its permissions."""
     folder = os.path.dirname(path)

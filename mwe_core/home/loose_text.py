@@ -1,7 +1,8 @@
 """Finding facts' texts in a page's prose, where they stand without their markers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import compress, pairwise
 
 import regex
 
@@ -20,38 +21,46 @@ class LooseTexts:
 
     def __init__(self, texts: Iterable[str], whole_lines: bool) -> None:
         self._whole_lines = whole_lines
-        self._texts = {words for text in texts if (words := tuple(_WORD.findall(text.lower())))}
-        self._lengths: dict[str, set[int]] = {}
-        for words in self._texts:
-            self._lengths.setdefault(words[0], set()).add(len(words))
+        # A tree of words: a node and a word lead to a node, and some nodes end texts.
+        self._steps: dict[tuple[int, str], int] = {}
+        self._ends: dict[int, list[str]] = {}
+        for text in texts:
+            node = 0
+            for word in _WORD.findall(text):
+                node = self._steps.setdefault((node, word.lower()), len(self._steps) + 1)
+            self._ends.setdefault(node, []).append(text)
+
+    def found_in(self, prose: bytes) -> set[str]:
+        text = prose.decode(errors="surrogateescape")
+        nodes = {node for _, _, node in self._matches(text)}
+        wordless = {one for one in self._ends.get(0, ()) if one.strip() in text}
+        return wordless.union(*(self._ends[node] for node in nodes))
 
     def blot(self, prose: bytes) -> bytes:
-        if not self._texts or not prose.strip():
+        if not self._steps or not prose.strip():
             return prose
         text = prose.decode(errors="surrogateescape")
+        pieces, copied = [], 0
+        for start, end in {start: end for start, end, _ in self._matches(text)}.items():
+            if start >= copied:
+                pieces += [text[copied:start], REDACTED]
+                copied = end
+        return "".join([*pieces, text[copied:]]).encode(errors="surrogateescape")
+
+    def _matches(self, text: str) -> Iterator[tuple[int, int, int]]:
+        """The start, end and node of each, in order, and the shortest first."""
         # Anyone with access can add a link, and could use a redacted one to test a guess.
         found = list(_WORD.finditer(_ONLY_A_LINK.sub(lambda link: " " * len(link[0]), text)))
-        words = tuple(word[0].lower() for word in found)
-
-        def starts_line(at: int) -> bool:
-            inside = 0 < at < len(found)
-            return not inside or bool(
-                _LINE_END.search(text, found[at - 1].end(), found[at].start())
-            )
-
-        pieces, copied, at = [], 0, 0
-        while at < len(words):
-            ends = [
-                at + length
-                for length in self._lengths.get(words[at], ())
-                if not self._whole_lines or (starts_line(at) and starts_line(at + length))
-                if at + length <= len(words) and words[at : at + length] in self._texts
-            ]
-            if ends:
-                pieces += [text[copied : found[at].start()], REDACTED]
-                copied = found[max(ends) - 1].end()
-            at = max(ends, default=at + 1)
-        return "".join([*pieces, text[copied:]]).encode(errors="surrogateescape")
+        words = [word[0].lower() for word in found]
+        gaps = ((one.end(), other.start()) for one, other in pairwise(found))
+        is_edge = [True, *(not self._whole_lines or _LINE_END.search(text, *g) for g in gaps), True]
+        for first in compress(range(len(words)), is_edge):
+            node = 0
+            for last in range(first, len(words)):
+                if not (node := self._steps.get((node, words[last]), 0)):
+                    break
+                if node in self._ends and is_edge[last + 1]:
+                    yield found[first].start(), found[last].end(), node
 
     def blot_page(self, page: bytes) -> bytes:
         return b"".join(

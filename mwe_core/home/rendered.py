@@ -8,15 +8,20 @@ A write only adds lines, for the regions that it added, changed or cut.
 import os
 import re
 import sys
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
 from mwe_core.home import files, markers
+from mwe_core.home.paths import is_page_path
 
-_LINE = re.compile(r"(~?)([0-9a-f-]{36}) (\d+) (-?\d+) ([0-9a-f]{8}|) ([0-9a-f-]*)\n")
+_LINE = re.compile(r"(~?)([0-9a-f-]{36}) (\d{1,12}) (-?\d{1,12}) ([0-9a-f]{8}|) (\w*)\n")
+AGAIN = "again"
+"""For a region that was on its page before. An old copy may hold it without any of the others."""
+_ALL = "all"
+"""For a region that has been seen with all that were rendered before it."""
 _MOST_AMENDMENTS = 64  # Each slows a read a little, so they are then worked in.
 
 
@@ -25,7 +30,8 @@ class Placement(NamedTuple):
     end: int
     digest: str
     after: str
-    """The `link` of the region that stood last on the page when this one was added."""
+    """The `link` of the region that stood last on the page when this one was added, or `AGAIN` or
+    `_ALL`. It says which regions every copy of the page that holds this one holds too."""
 
 
 class Amendment(NamedTuple):
@@ -43,40 +49,51 @@ def link(fact_id: str) -> str:
 
 
 def witnessed(recorded: Mapping[str, Placement], present: Iterable[str]) -> set[str]:
-    """The facts that were on the page when one of the present regions was added.
+    """The facts that every copy of the page has held, if it held these regions.
 
     Such a fact can be gone only because someone deleted it. Any other may be gone because an
     older copy of the page was saved over this one, even if captures have followed since.
     """
     by_link = {link(fact_id): fact_id for fact_id in recorded}
-    found: set[str] = set()
-    for fact_id in present:
-        while (earlier := by_link.get(recorded[fact_id].after)) and earlier not in found:
-            found.add(fact_id := earlier)
+    present, found = set(present), set[str]()
+    order = list(recorded)
+    for at in reversed(range(len(order))):
+        if order[at] in present or order[at] in found:
+            after = recorded[order[at]].after
+            if after == _ALL:
+                return found.union(order[:at])
+            if after in by_link:
+                found.add(by_link[after])
     return found
 
 
 def without(recorded: Mapping[str, Placement], ids: Collection[str]) -> dict[str, Placement]:
     """The record less some facts, with the links through them closed up."""
     gone: dict[str, str] = {}
-    kept = {}
+    kept, previous = {}, ""
     for fact_id, placement in recorded.items():
-        if placement.after in gone:
-            placement = placement._replace(after=gone[placement.after])
+        if (after := gone.get(placement.after)) is not None:
+            is_lost = after == AGAIN or (after == _ALL and placement.after != previous)
+            placement = placement._replace(after="" if is_lost else after)
         if fact_id in ids:
             gone[link(fact_id)] = placement.after
         else:
             kept[fact_id] = placement
+        previous = link(fact_id)
     return kept
+
+
+def marked_again(recorded: Mapping[str, Placement], ids: Container[str]) -> dict[str, Placement]:
+    return {id_: one._replace(after=AGAIN) if id_ in ids else one for id_, one in recorded.items()}
 
 
 def chained(recorded: Mapping[str, Placement]) -> dict[str, Placement]:
     """For regions that are seen on their page together: each vouches for those before it."""
-    links = zip(recorded.items(), ["", *map(link, recorded)], strict=False)
-    return {
-        fact_id: one if one.after == after else one._replace(after=after)
-        for (fact_id, one), after in links
-    }
+    linked, after = {}, ""
+    for fact_id, one in recorded.items():
+        linked[fact_id] = one if one.after in (after, AGAIN) else one._replace(after=after)
+        after = _ALL if one.after == AGAIN else link(fact_id)
+    return linked
 
 
 def digest(text: bytes) -> str:
@@ -95,9 +112,14 @@ class RenderRecord:
         """Of every fact that has a line, though its region may have been cut since."""
         return markers.cited_ids(self._data(wiki, page))
 
+    def ends_again(self, wiki: str, page: str) -> bool:
+        """Whether the region that was last written is one that was on its page before."""
+        return files.ends_with(self._path(wiki, page), f" {AGAIN}\n".encode())
+
     def pages(self, wiki: str) -> list[str]:
         root = Path(self._root, wiki)
-        return [path.relative_to(root).as_posix()[:-8] for path in root.rglob("*.md.offsets")]
+        names = (path.relative_to(root).as_posix()[:-8] for path in root.rglob("*.md.offsets"))
+        return list(filter(is_page_path, names))
 
     def add(
         self,
@@ -138,9 +160,10 @@ class RenderRecord:
 
 
 def _replayed(text: str) -> dict[str, Placement]:
-    # Starts are kept apart from the rest, so that shifting them all is one comprehension.
+    # Starts are kept apart, so that shifting them all is one comprehension. Until the end, a
+    # placement holds the index of its start, and its size.
     starts: list[int] = []
-    regions: dict[str, tuple[int, int, str, str]] = {}
+    regions: dict[str, Placement] = {}
     cut: set[str] = set()
     for is_amendment, fact_id, start, number, hashed, after in _LINE.findall(text):
         if is_amendment:
@@ -148,18 +171,15 @@ def _replayed(text: str) -> dict[str, Placement]:
             starts = [one + growth if one > at else one for one in starts]
             if fact_id in regions and hashed:
                 place, size, _, after = regions[fact_id]
-                regions[fact_id] = place, size + growth, hashed, after
+                regions[fact_id] = Placement(place, size + growth, hashed, after)
             elif fact_id in regions:
                 cut.add(fact_id)
             continue
         # A fact that was rendered again counts from the second time.
-        if (first := regions.pop(fact_id, None)) and fact_id in cut:
-            cut.remove(fact_id)
-            regions = {  # Or those that followed its first stay would vouch for its second.
-                id_: (*one[:3], first[3]) if one[3] == link(fact_id) else one
-                for id_, one in regions.items()
-            }
-        regions[fact_id] = len(starts), int(number) - int(start), hashed, after
+        if fact_id in regions:
+            after = after if fact_id in cut else AGAIN
+            regions, cut = without(regions, cut | {fact_id}), set()
+        regions[fact_id] = Placement(len(starts), int(number) - int(start), hashed, after)
         starts.append(int(start))
     recorded = {
         fact_id: Placement(starts[place], starts[place] + size, hashed, after)

@@ -1,12 +1,12 @@
 """Facts on a home's pages. Whoever changes them holds `lock`, and takes that before the store's."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from mwe_core.home import editing, files, markers
-from mwe_core.home.rendered import Placement, RenderRecord, chained, without
+from mwe_core.home.rendered import Placement, RenderRecord, chained, marked_again, without
 from mwe_core.home.residents import Residents
 from mwe_core.home.wikis import WikiFolders, best_effort
 from mwe_core.model.errors import MweError
@@ -37,17 +37,24 @@ class PageTree(WikiFolders):
         expendable: dict[str, list[str]] = {}
         for fact in (*facts, *earlier):
             expendable.setdefault(fact.id, []).append(fact.text)
+        restored = {fact.id for fact in earlier if fact.status in ("forgotten", "superseded")}
         old = self.read(wiki, page) or b""
-        if spliced := editing.splice(old, wanted, expendable):
+        # A region that was on the page before does not show that this is the page's newest copy.
+        follows_doubt = self.record.ends_again(wiki, page)
+        if not follows_doubt and (spliced := editing.splice(old, wanted, expendable)):
             new, amendments, placements = spliced
             if new != old:
                 self.write(wiki, page, new)
             with best_effort(wiki, page):
-                self.record.add(wiki, page, placements, amendments)
+                self.record.add(wiki, page, marked_again(placements, restored), amendments)
             return
         recorded = self.record.read(wiki, page)
         unmarked = editing.without_unmarked(old, recorded, expendable)
-        self._commit(wiki, page, old, *editing.rewrite(unmarked, wanted, recorded, expendable))
+        new, placements = editing.rewrite(unmarked, wanted, recorded, expendable)
+        placements = marked_again(placements, restored)
+        if follows_doubt and placements.keys() <= markers.opened_ids(new):
+            placements = chained(placements)
+        self._commit(wiki, page, old, new, placements)
 
     def expect(self, wiki: str, page: str, fact_ids: Collection[str]) -> None:
         """Make pending renders of facts that are about to return to a page.
@@ -79,9 +86,13 @@ class PageTree(WikiFolders):
         old: bytes | None,
         wanted: Mapping[str, str | None],
         versions: Mapping[str, Collection[str]],
+        returned: Container[str],
+        spared: Container[str],
     ) -> tuple[int, int] | None:
         """Make a page hold exactly the `wanted` texts, once its hand edits have been taken in.
 
+        `returned` holds the facts that may have been on the page before, and off it since.
+        Those in `spared` stay on record, though their regions may be gone.
         Returns the regions written and cut, or None if it was saved again or is not on record.
         """
         recorded = self.record.read(wiki, page)
@@ -95,11 +106,19 @@ class PageTree(WikiFolders):
         kept = {
             id_: placement
             for id_, placement in placements.items()
-            if id_ in texts or (id_ in shown and id_ not in wanted)
+            if id_ in texts or id_ in spared or (id_ in shown and id_ not in wanted)
         }
+        if old is None:  # With the whole page gone, no copy is known to lack just some regions.
+            sound = chained(recorded)
+            kept |= {
+                id_: kept[id_]._replace(after=one.after)
+                for id_, one in recorded.items()
+                if id_ in kept and one == sound[id_]
+            }
+        kept = chained(marked_again(kept, returned))
         if self.read_as_listed(wiki, page) != old:
             return None
-        if not self._commit(wiki, page, old or b"", new, chained(kept)):
+        if not self._commit(wiki, page, old or b"", new, kept):
             return None
         written = sum(shown.get(fact_id) != text.encode() for fact_id, text in texts.items())
         return written, len(shown.keys() & (wanted.keys() - texts.keys()))

@@ -31,6 +31,11 @@ class WikiFolders:
     def folder(self, wiki: str) -> str:
         return f"{self._root}{os.sep}{wiki}"
 
+    def folders(self) -> list[str]:
+        """The names of all that are there, whether or not they are wikis."""
+        names = os.listdir(self._root) if os.path.isdir(self._root) else []
+        return sorted(name for name in names if not name.startswith("."))
+
     def locator(self, wiki: str) -> paths.Locator:
         return paths.Locator(self.folder(wiki))
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from mwe_core.home import markers
 from mwe_core.home.inbox import is_inbox
 from mwe_core.home.loose_text import REDACTED
+from mwe_core.home.paths import is_page_path
 from mwe_core.home.redaction import redact
 from mwe_core.model import times
 from mwe_core.model.errors import InvalidInput, MweError, PageCaseConflict, WikiError, require_text
@@ -153,11 +154,12 @@ def unmarked_texts(
     marked = {region.fact_id for region in markers.regions(data)}
     locate = actor.transaction.locations
     expected: set[str] = set()
-    # Regions from another page show that this one may be that page, renamed.
-    origins = locate(FactQuery(readers=None, ids=marked, wiki=wiki)) if marked else []
-    for name in {page, *(origin for _, origin, _ in origins if origin)}:
-        here = FactQuery(readers=None, wiki=wiki, page=name, statuses=["active"])
-        expected.update(engine.tree.record.read(wiki, name), (id_ for _, _, id_ in locate(here)))
+    # Regions from another page show that this one may be that page, renamed or moved.
+    origins = locate(FactQuery(readers=None, ids=marked)) if marked else []
+    for home, name in {(wiki, page), *(origin[:2] for origin in origins)}:
+        if name and is_page_path(name):
+            here = FactQuery(readers=None, wiki=home, page=name, statuses=["active"])
+            expected.update(engine.tree.record.read(home, name), (one[2] for one in locate(here)))
     return _all_texts(actor, expected - marked), _all_texts(actor, marked.difference(readable))
 
 

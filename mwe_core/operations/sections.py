@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from uuid import NAMESPACE_URL, uuid5
 
+from mwe_core.home.files import printable
 from mwe_core.home.loose_text import REDACTED
 from mwe_core.home.redaction import redact
 from mwe_core.model import limits
@@ -44,9 +45,10 @@ def search(
 
 def _sections(engine: Engine, actor: Actor, wiki: Wiki) -> Iterator[tuple[Fact, Counter[str]]]:
     root = Path(engine.tree.folder(wiki.name))
-    for page, (size, changed, *_) in engine.tree.files(wiki.name).items():
-        if size > limits.NOTE_BYTES or b"\0" in (data := (root / page).read_bytes()):
+    for file, (size, changed, *_) in engine.tree.files(wiki.name).items():
+        if size > limits.NOTE_BYTES or b"\0" in (data := (root / file).read_bytes()):
             continue
+        page = printable(file)
         # A region is never searched here, whoever may read it, nor a fact that lost its markers.
         text = redact(data, {}, *unmarked_texts(engine, actor, wiki.name, page, data, ()))
         at = datetime.fromtimestamp(changed / 1e9, UTC)

@@ -76,7 +76,8 @@ class Export:
             except UnicodeDecodeError:
                 content = {"hex": data.hex()}
             if wiki in self._accounts:
-                yield {"page": {"wiki": wiki, "page": page} | content}
+                name = files.printable(page).replace("\\x", "%")  # An import takes no backslash.
+                yield {"page": {"wiki": wiki, "page": name} | content}
         yield {"end": True}
 
     def _facts(self) -> Iterator[Fact]:
@@ -91,7 +92,8 @@ class Export:
         tree = self._engine.tree
         on_disk = {(wiki, page) for wiki in self._accounts for page in tree.files(wiki, meta=True)}
         for wiki, name in sorted(on_disk | self._places, key=lambda one: (one[0], one[1] or "")):
-            here = FactQuery(readers=self._readers, wiki=wiki, page=name, statuses=["active"])
+            stored = name and files.printable(name)
+            here = FactQuery(readers=self._readers, wiki=wiki, page=stored, statuses=["active"])
             facts = {fact.id: fact for fact in self._transaction.facts(here)}
             page = name or _WITHOUT_A_PAGE
             data = Path(tree.folder(wiki), page).read_bytes() if (wiki, page) in on_disk else b""

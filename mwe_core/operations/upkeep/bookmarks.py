@@ -27,7 +27,10 @@ def bookmark(transaction: Transaction) -> Bookmark:
 
 def is_of(transaction: Transaction, mark: Bookmark | None) -> bool:
     """Whether it is a place in this store's history, and not in that of one that was replaced."""
-    return mark is not None and mark == _bookmark_at(transaction, mark[0])
+    match mark:
+        case [int(revision), *_] if 0 <= revision <= transaction.revision():
+            return mark == _bookmark_at(transaction, int(revision))
+    return False
 
 
 def entries_since(transaction: Transaction, mark: Bookmark | None) -> list[Entry] | None:
@@ -47,10 +50,12 @@ def named_by(entries: list[Entry]) -> set[str]:
 
 
 def recall(path: Path) -> dict[str, Any]:
+    """Nothing if the file is missing or damaged."""
     try:
-        return dict(orjson.loads(path.read_bytes()))
+        state = orjson.loads(path.read_bytes())
     except OSError, ValueError:
         return {}
+    return state if isinstance(state, dict) else {}
 
 
 def remember(path: Path, state: Mapping[str, Any], recalled: Mapping[str, Any]) -> None:

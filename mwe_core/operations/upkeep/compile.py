@@ -19,13 +19,15 @@ from mwe_core.operations.upkeep.reconciler import Reconciler
 class Compilation:
     def __init__(self, engine: Engine, user: str, household: Household) -> None:
         self._engine, self._household = engine, household
-        self._reconciler = Reconciler(engine, user, household)
+        self._last = last_pass.recall(engine)
+        pasted_into = last_pass.pasted_since(engine, self._last)
+        self._reconciler = Reconciler(engine, user, household, pasted_into)
         self.counts, self.problems = self._reconciler.counts, self._reconciler.problems
 
     def run(self, thorough: bool = False) -> None:
         """`thorough` looks at every page."""
         engine, household = self._engine, self._household
-        last = {} if thorough else bookmarks.recall(last_pass.path(engine))
+        last = {} if thorough else self._last
         with engine.store.reading() as transaction:
             mark, names = bookmarks.bookmark(transaction), list(transaction.records(NAMES))
             named = last_pass.named_since(transaction, last)
@@ -44,11 +46,21 @@ class Compilation:
             for name, problem in suspects.misnamed(engine, wiki, changed):
                 self.problems.append(problem)
                 stamps[name] = []
-            for batch in suspects.out_of_order(engine, household, wiki, pages):
-                stamps |= self._reconciler.reconcile(wiki, batch)
+            stamps |= self._reconciled(wiki, pages)
+            for name in changed:
+                if name != files.printable(name):  # JSON cannot hold it, so each pass reads it.
+                    stamps.pop(name, None)
+        for wiki in self._reconciler.owed.keys() & wikis.keys():
+            wikis[wiki]["stamps"] |= self._reconciled(wiki, self._reconciler.owed[wiki])
         with engine.store.reading() as transaction:
             mark = bookmarks.past_own(transaction, mark, self._reconciler.journalled)
         bookmarks.remember(last_pass.path(engine), {"mark": mark, "wikis": wikis}, last)
+
+    def _reconciled(self, wiki: str, pages: set[str]) -> dict[str, Stamp]:
+        stamps: dict[str, Stamp] = {}
+        for batch in suspects.out_of_order(self._engine, self._household, wiki, pages):
+            stamps |= self._reconciler.reconcile(wiki, batch)
+        return stamps
 
 
 def _stamps(engine: Engine, wiki: str) -> dict[str, Stamp]:

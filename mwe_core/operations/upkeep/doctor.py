@@ -14,7 +14,7 @@ from mwe_core.operations.actor import NAMES
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.indexing import reindex
 from mwe_core.operations.tending.collection import BUSY
-from mwe_core.operations.upkeep import suspects
+from mwe_core.operations.upkeep import last_pass, suspects
 from mwe_core.operations.upkeep.batches import fact_batches
 from mwe_core.operations.upkeep.compile import Compilation
 from mwe_core.operations.upkeep.household import Household
@@ -52,6 +52,7 @@ def _examine(engine: Engine, user: str) -> list[Finding]:
         household, names = Household(engine, transaction, user), list(transaction.records(NAMES))
     if not engine.home.exists():
         return findings
+    pasted_into = last_pass.pasted_since(engine, last_pass.recall(engine))
     for wiki in filterfalse(engine.tree.is_smart, names):
         for _, problem in suspects.misnamed(engine, wiki, engine.tree.files(wiki)):
             findings.append(Finding("pages", problem.name, problem.reason))
@@ -59,7 +60,8 @@ def _examine(engine: Engine, user: str) -> list[Finding]:
         for batch in suspects.out_of_order(engine, household, wiki, pages):
             # Under the lock, or a capture between its commit and its page would look like a fault.
             with engine.tree.lock(), engine.store.reading() as transaction:
-                findings += _page_findings(Survey(engine, transaction, household, wiki, batch))
+                survey = Survey(engine, transaction, household, wiki, batch, pasted_into)
+                findings += _page_findings(survey)
     return findings
 
 
@@ -97,9 +99,13 @@ def _page_findings(survey: Survey) -> Iterator[Finding]:
         | dict.fromkeys(survey.forgets, "was deleted by hand, and is not yet forgotten")
         | dict.fromkeys(survey.moves, "was moved by hand, and its row does not know")
         | dict.fromkeys(survey.edits, "was edited by hand, and its row does not know")
-        | {fact_id: "was edited by hand while its row changed" for fact_id, _ in survey.held}
+        | {
+            fact_id: "was changed by hand, and the change is not yet in review"
+            for fact_id, _ in survey.held
+        }
     )
-    for page, sheet in survey.sheets.items():
+    for page, wanted in survey.wanted(survey.facts).items():
+        sheet = survey.sheets[page]
         where, data = f"{survey.wiki}/{page}", sheet.data or b""
         regions = markers.regions(data)
         shown = {region.fact_id: region for region in regions}
@@ -111,14 +117,14 @@ def _page_findings(survey: Survey) -> Iterator[Finding]:
                 where,
                 "A broken or stray marker hides the prose around it. Mend it by hand.",
             )
-        for fact_id in shown.keys() - survey.facts.keys():
+        for fact_id in (id_ for id_ in shown if id_ not in survey.facts):
             yield Finding(
                 "pages",
                 where,
-                f"The region {fact_id} is of no fact of this wiki. Remove it by hand.",
+                f"The region {fact_id} is of no known fact. Remove it by hand.",
             )
         offsets_are_stale = False
-        for fact_id, text in survey.wanted(page, survey.facts).items():
+        for fact_id, text in wanted.items():
             region, recorded = shown.get(fact_id), sheet.recorded.get(fact_id)
             what = explained.get(fact_id)
             if text is None:
@@ -126,7 +132,7 @@ def _page_findings(survey: Survey) -> Iterator[Finding]:
             elif region is None:
                 what = what or "is not on its page"
             elif markers.with_line_feeds(region.body) != text.encode():
-                what = what or "shows an earlier text"
+                what = what or "shows another text"
             elif recorded is None or recorded[:2] != region[1:3]:
                 offsets_are_stale = True
             if what:

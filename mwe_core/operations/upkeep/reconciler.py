@@ -1,5 +1,6 @@
 """Putting some pages in order: hand edits go into rows, and then rows go onto the pages."""
 
+import logging
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,16 +19,24 @@ from mwe_core.operations.drafting import placed
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.indexing import Indexed, index
 from mwe_core.operations.upkeep.household import Household
-from mwe_core.operations.upkeep.survey import BY_HAND, Survey
-from mwe_core.seams import FactQuery, JournalQuery
+from mwe_core.operations.upkeep.pasts import BY_HAND
+from mwe_core.operations.upkeep.survey import PastedInto, Survey
+from mwe_core.seams import FactQuery
+
+log = logging.getLogger("mwe")
 
 
 class Reconciler:
-    def __init__(self, engine: Engine, user: str, household: Household) -> None:
+    def __init__(
+        self, engine: Engine, user: str, household: Household, pasted_into: PastedInto
+    ) -> None:
         self._engine, self._user, self._household = engine, user, household
+        self._survey = partial(Survey, engine, household=household, pasted_into=pasted_into)
         self.counts: Counter[str] = Counter()
         self.problems: list[Problem] = []
         self.journalled = 0
+        self.owed: dict[str, set[str]] = {}
+        """By wiki, the pages of facts whose regions were cut from another wiki's pages."""
 
     def reconcile(self, wiki: str, pages: set[str]) -> dict[str, Stamp]:
         """Returns the pages' new stamps, which are empty for those that need another look."""
@@ -35,7 +44,7 @@ class Reconciler:
         self._follow_respellings(wiki, pages)
         # Once with no lock, to embed the edits, and again under it, when nothing can change.
         with engine.store.reading() as transaction:
-            first = Survey(engine, transaction, self._household, wiki, pages)
+            first = self._survey(transaction, wiki=wiki, pages=pages)
             build = index_record.read(transaction)
         texts = {fact_id: first.facts[fact_id].text for fact_id in first.pasted} | first.edits
         edited = [evolve(first.facts[fact_id], text=text) for fact_id, text in texts.items()]
@@ -52,7 +61,7 @@ class Reconciler:
         stamps: dict[str, Stamp] = {page: [] for page in pages}
         seen = {*texts.items(), *first.held}
         with changing(engine, self._user) as change:
-            found = Survey(engine, change.transaction, self._household, wiki, pages)
+            found = self._survey(change.transaction, wiki=wiki, pages=pages)
             pasted = {fact_id: found.facts[fact_id].text for fact_id in found.pasted}
             for fact_id, text in (*(pasted | found.edits).items(), *found.held):
                 if fact_id in refusals:
@@ -82,7 +91,7 @@ class Reconciler:
         self, change: Change, found: Survey, edited: list[Fact], indexed: Indexed | None
     ) -> dict[str, Fact]:
         facts = dict(found.facts)
-        for fact_id in found.pasted:
+        for fact_id in sorted(found.pasted):
             if fact_id not in found.spared:
                 facts[fact_id] = change.put_back(facts[fact_id], BY_HAND)
         moves = {id_: page for id_, page in found.moves.items() if facts[id_].status == "active"}
@@ -108,11 +117,9 @@ class Reconciler:
             )
         for fact_id, reason in found.missing.items():
             change.note("similar", found.wiki, fact_id, fact_id, reason, 1.0)
-        held = [
-            (facts[id_], text) for id_, text in dict.fromkeys(found.held) if id_ not in found.spared
-        ]
-        for fact, text in held:
-            _hold(change, fact, text)
+        held = [(fact_id, text) for fact_id, text in found.held if fact_id not in found.spared]
+        for fact_id, text in held:
+            _hold(change, facts[fact_id], text, found.held[fact_id, text])
         self._rehouse(change, found, facts)
         self.counts.update(
             moved=len(moves),
@@ -128,7 +135,8 @@ class Reconciler:
             with suppress(InvalidInput):
                 if locator.locate(page) == page:
                     continue
-            homeless = [f for f in facts.values() if f.page == page and self._household.shows(f)]
+            here = (one for one in facts.values() if (one.wiki, one.page) == (found.wiki, page))
+            homeless = filter(self._household.shows, here)
             unplaced = dict(enumerate(evolve(fact, page=None) for fact in homeless))
             for fact in placed(self._engine, unplaced).values():
                 facts[fact.id] = change.update(
@@ -136,15 +144,29 @@ class Reconciler:
                 )
                 self.counts["moved"] += 1
 
+    def _send_home(self, found: Survey) -> None:
+        """Before a region of another wiki's fact is cut, see that its own page will get it back."""
+        homes: dict[tuple[str, str], list[str]] = {}
+        for fact in found.facts.values():
+            if fact.wiki != found.wiki and fact.page and self._household.shows(fact):
+                homes.setdefault((fact.wiki, fact.page), []).append(fact.id)
+        for (wiki, page), ids in homes.items():
+            self._engine.tree.expect(wiki, page, ids)
+            self.owed.setdefault(wiki, set()).add(page)
+        if homes:
+            log.warning("A fact cannot change its wiki, so regions were put back on their pages.")
+
     def _put_out(self, found: Survey, facts: Mapping[str, Fact], stamps: dict[str, Stamp]) -> None:
-        tree, unsettled = self._engine.tree, found.pages_of(found.spared)
+        tree, spared = self._engine.tree, found.spared
+        unsettled = found.pages_of(spared)
         self.problems += found.problems
-        for page, sheet in found.sheets.items():
-            wanted = found.wanted(page, facts)
+        self._send_home(found)
+        for page, wanted in found.wanted(facts).items():
+            data, returned = found.sheets[page].data, found.returned(wanted)
             versions = {id_: found.versions(found.facts[id_]) for id_ in wanted}
             stamps[page] = []
             try:
-                done = tree.reconcile(found.wiki, page, sheet.data, wanted, versions)
+                done = tree.reconcile(found.wiki, page, data, wanted, versions, returned, spared)
             except MweError as error:
                 self.problems.append(Problem(f"{found.wiki}/{page}", str(error)))
                 continue
@@ -155,14 +177,8 @@ class Reconciler:
                     stamps[page] = files.stamp(f"{tree.folder(found.wiki)}/{page}")
 
 
-def _hold(change: Change, fact: Fact, text: str) -> None:
+def _hold(change: Change, fact: Fact, text: str, reason: str) -> None:
     """Keep a page's text for review, with the readers of the fact that it was typed over."""
-    pairs = change.transaction.journal(
-        JournalQuery(readers=None, about=[fact.id], actions=["similar"])
-    )
-    others = change.transaction.facts(FactQuery(readers=None, ids={p.fact_id or "" for p in pairs}))
-    if any(other.decay_reason == PAGE_EDIT and other.text == text for other in others):
-        return
     held = evolve(
         fact,
         id=new_id(),
@@ -176,4 +192,4 @@ def _hold(change: Change, fact: Fact, text: str) -> None:
         external_id=None,
     )
     change.add([held])
-    change.note("similar", fact.wiki, held.id, fact.id, "typed on the page while the fact changed")
+    change.note("similar", fact.wiki, held.id, fact.id, reason)

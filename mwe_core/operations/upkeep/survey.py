@@ -3,25 +3,37 @@
 Only content says what a change means: a stale editor or an old checkout must undo nothing.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from attrs import evolve
 
 from mwe_core.home import markers
+from mwe_core.home.conflicts import has_conflict
+from mwe_core.home.formatting import KnownTexts
 from mwe_core.home.loose_text import LooseTexts
-from mwe_core.home.rendered import Placement, digest, witnessed
+from mwe_core.home.paths import is_page_path
+from mwe_core.home.rendered import Placement, digest, marked_again, witnessed
 from mwe_core.model.errors import MweError
 from mwe_core.model.facts import Fact, clean_text
 from mwe_core.model.results import Problem
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.upkeep.household import Household
-from mwe_core.seams import FactQuery, JournalQuery, Transaction
+from mwe_core.operations.upkeep.pasts import Pasts
+from mwe_core.operations.upkeep.retyped import doubt_about
+from mwe_core.seams import FactQuery, Transaction
 
-BY_HAND = "by hand"
+type PastedInto = Callable[[], Mapping[str, Collection[tuple[str, str]]]]
+"""Gives `suspects.pasted_into`, which reads files and is seldom needed."""
 
 _GONE = "its region was missing from the page, and is rendered again"
 _WENT_BACK = "its region was back on an earlier page, perhaps in a stale save: `mwe move` moves it"
+_OTHER_WIKI = "its region was put in another wiki, and a fact cannot change its wiki"
+_COPY = "typed on the page in a copy of its region"
+_ROW_CHANGED = "typed on the page while the fact changed"
+_CONFLICT = (
+    "It holds the markers of a merge conflict, so it is left as it is. Resolve the conflict."
+)
 
 
 class Sheet(NamedTuple):
@@ -38,58 +50,81 @@ class Survey:
         household: Household,
         wiki: str,
         pages: Collection[str],
+        pasted_into: PastedInto,
     ) -> None:
         self._engine, self._transaction, self._household = engine, transaction, household
-        self.wiki = wiki
+        self.wiki, self._pasted_into = wiki, pasted_into
         self.sheets: dict[str, Sheet] = {}
         self.facts: dict[str, Fact] = {}
+        """Those of other wikis too, if their regions are here."""
         self._found: dict[str, list[tuple[str, markers.Region]]] = {}
         self._unreadable: set[str] = set()
-        self._earlier: dict[str, dict[str, list[str]]] = {}
-        self._forgotten_why: dict[str | None, str | None] = {}
+        self._known: dict[str, KnownTexts] = {}
         self.edits: dict[str, str] = {}
         self.moves: dict[str, str] = {}
         self.forgets: list[str] = []
-        self.pasted: list[str] = []
+        self.pasted: set[str] = set()
         """Facts that were forgotten when they were cut from one page, and are now on another."""
         self.missing: dict[str, str] = {}
         """Why each of these is rendered again, for review."""
-        self.held: list[tuple[str, str]] = []
-        """A fact's id, and a text from its region that the row will not take."""
+        self.held: dict[tuple[str, str], str] = {}
+        """By a fact's id and a text from its region, why the row will not take that text."""
         self.spared: set[str] = set()
         """Facts whose regions must stay as they are."""
         self.problems: list[Problem] = []
         self._load(set(pages))
+        self._pasts = Pasts(transaction, self.facts)
+        self._set_conflicts_aside()
+        self._returned = {id_ for id_, fact in self.facts.items() if self._pasts.has_returned(fact)}
         self._witnesses = {page: self._witnessed(page) for page in self.sheets}
-        self._prose = {page: _prose_of(sheet.data or b"") for page, sheet in self.sheets.items()}
         self._with_copies = {at for ones in self._found.values() if ones[1:] for at, _ in ones}
+        absent: dict[str, list[Fact]] = {}
         for fact in self.facts.values():
-            if fact.page in self._unreadable:
+            if fact.id in self.spared or (fact.wiki == wiki and fact.page in self._unreadable):
                 self.spared.add(fact.id)
+            elif fact.wiki != wiki:
+                self._weigh_foreign(fact)
             elif found := self._found.get(fact.id):
                 self._weigh_regions(fact, found)
             elif household.shows(fact) and fact.page in self.sheets:
-                self._weigh_absence(fact, fact.page)
+                absent.setdefault(fact.page, []).append(fact)
+        for page, facts in absent.items():
+            self._weigh_absences(page, facts)
 
     def pages_of(self, ids: Collection[str]) -> set[str | None]:
         """Where these facts belong, and where their regions are."""
         found = (page for fact_id in ids for page, _ in self._found.get(fact_id, ()))
         return {*found, *(self.facts[fact_id].page for fact_id in ids)}
 
-    def wanted(self, page: str, facts: Mapping[str, Fact]) -> dict[str, str | None]:
-        """The text that each fact should have on a page, or None if it should not be there."""
-        sheet = self.sheets[page]
-        ids = [*sheet.recorded, *(region.fact_id for region in markers.regions(sheet.data or b""))]
-        known = {id_: facts[id_] for id_ in ids if id_ in facts}
-        known |= {fact.id: fact for fact in facts.values() if fact.page == page}
+    def wanted(self, facts: Mapping[str, Fact]) -> dict[str, dict[str, str | None]]:
+        """By page, the text that each fact should have there, or None if it should not be there."""
+        pages: dict[str, dict[str, str | None]] = {}
+        for page, sheet in self.sheets.items():
+            ids = [*sheet.recorded, *(one.fact_id for one in markers.regions(sheet.data or b""))]
+            pages[page] = {id_: None for id_ in ids if id_ in facts and id_ not in self.spared}
+        for fact in facts.values():
+            is_here = fact.wiki == self.wiki and fact.id not in self.spared
+            if is_here and fact.page in pages and self._household.shows(fact):
+                pages[fact.page][fact.id] = fact.text
+        return pages
+
+    def returned(self, ids: Collection[str]) -> set[str]:
+        """Those that were on their pages before, and are there again once this pass is done."""
         return {
-            fact.id: fact.text if fact.page == page and self._household.shows(fact) else None
-            for fact in known.values()
-            if fact.id not in self.spared
+            id_
+            for id_ in ids
+            if id_ in self._returned
+            or id_ in self.pasted
+            or (id_ in self.moves and self.moves[id_] in self._pasts.pages[id_])
         }
 
     def versions(self, fact: Fact) -> list[str]:
-        return [fact.text, *self._earlier.get(fact.id, {}).get("text", ())]
+        return [fact.text, *self._pasts.texts[fact.id]]
+
+    def refuse(self, fact_id: str, page: str | None, error: MweError) -> None:
+        """Leave a hand edit on its page, since the store cannot take it."""
+        self.spared.add(fact_id)
+        self.problems.append(Problem(f"{self.wiki}/{page}", f"the edit of {fact_id}: {error}"))
 
     def _load(self, pages: set[str]) -> None:
         """Read these pages, and then the home page of any fact that strays onto them."""
@@ -99,17 +134,11 @@ class Survey:
                 ids.update(self._read(page))
                 here = FactQuery(readers=None, wiki=self.wiki, page=page, statuses=["active"])
                 ids.update(fact_id for _, _, fact_id in self._transaction.locations(here))
-            facts = self._transaction.facts(FactQuery(readers=None, ids=ids, wiki=self.wiki))
+            facts = self._transaction.facts(FactQuery(readers=None, ids=ids))
             self.facts |= {fact.id: fact for fact in facts}
-            homes = {fact.page for fact in facts if fact.page and self._household.shows(fact)}
-            pages = homes - self.sheets.keys() - self._unreadable
-        actions = ["edited", "moved", "forgotten"]
-        query = JournalQuery(readers=None, about=self.facts, actions=actions)
-        for entry in self._transaction.journal(query):
-            if entry.action == "forgotten":
-                self._forgotten_why[entry.fact_id] = entry.reason
-            for name, value in (entry.before or {}).items():
-                self._earlier.setdefault(entry.fact_id or "", {}).setdefault(name, []).append(value)
+            own = (fact for fact in facts if fact.wiki == self.wiki)
+            homes = {fact.page for fact in own if fact.page and self._household.shows(fact)}
+            pages = {one for one in homes if one not in self.sheets and one not in self._unreadable}
 
     def _read(self, page: str) -> Iterator[str]:
         tree = self._engine.tree
@@ -126,81 +155,117 @@ class Survey:
             if region.body.strip():
                 self._found.setdefault(region.fact_id, []).append((page, region))
 
+    def _set_conflicts_aside(self) -> None:
+        def versions(fact_id: str) -> list[str]:
+            return self.versions(self.facts[fact_id]) if fact_id in self.facts else []
+
+        for page, sheet in list(self.sheets.items()):
+            if sheet.data and has_conflict(sheet.data, versions):
+                del self.sheets[page]
+                self._unreadable.add(page)
+                self.spared |= markers.opened_ids(sheet.data) & self.facts.keys()
+                self.problems.append(Problem(f"{self.wiki}/{page}", _CONFLICT))
+
     def _weigh_regions(self, fact: Fact, found: list[tuple[str, markers.Region]]) -> None:
-        page, main = next((one for one in found if one[0] == fact.page), found[0])
+        page = next((where for where, _ in found if where == fact.page), found[0][0])
         # Among copies of other regions, it is part of an old copy of a page, and was not pasted.
-        was_cut = self._was_deleted_by_hand(fact) and page not in self._with_copies
+        was_cut = self._pasts.was_deleted_by_hand(fact) and page not in self._with_copies
         as_if_back = evolve(fact, status="active") if was_cut else fact
         may_change = self._household.shows(as_if_back) and self._household.may_change(fact)
         home = self.sheets.get(fact.page or "")
         rendered = home.recorded.get(fact.id) if home else None
         # One that is on record there was left by a move of mwe's own.
         if page != fact.page and may_change and fact.id not in self.sheets[page].recorded:
-            if fact.id in self._witnesses.get(fact.page or "", ()) or not self._was_on(fact, page):
+            is_witnessed = fact.id in self._witnesses.get(fact.page or "", ())
+            if is_witnessed or not self._pasts.has_left(fact, page):
                 self.moves[fact.id] = page
-                self.pasted += [fact.id] if was_cut else []
+                self.pasted.update([fact.id] if was_cut else [])
             elif rendered and not was_cut:
                 self.missing[fact.id] = _WENT_BACK
         may_change = may_change and (not was_cut or fact.id in self.moves)
+        earlier = self._pasts.texts[fact.id]
+        row_changed = rendered.digest != digest(fact.text.encode()) if rendered else bool(earlier)
         for where, region in found:
             text = self._new_text(fact, where, region)
             if text is None:
                 continue
-            has_history = len(self.versions(fact)) > 1
-            row_changed = rendered.digest != digest(fact.text.encode()) if rendered else has_history
-            in_place = region is main and where == self.moves.get(fact.id, fact.page)
-            if may_change and in_place and not row_changed:
-                self.edits[fact.id] = text
+            if found[1:] or where != self.moves.get(fact.id, fact.page):
+                self.held[fact.id, text] = _COPY
+            elif row_changed or not may_change:
+                self.held[fact.id, text] = _ROW_CHANGED
+            elif doubt := doubt_about(text, fact.text, earlier):
+                self.held[fact.id, text] = doubt
             else:
-                self.held.append((fact.id, text))
+                self.edits[fact.id] = text
 
-    def _was_deleted_by_hand(self, fact: Fact) -> bool:
-        return fact.status == "forgotten" and self._forgotten_why.get(fact.id) == BY_HAND
-
-    def _was_on(self, fact: Fact, page: str) -> bool:
-        if page.lower() == (fact.page or "").lower():
-            return False
-        return page in self._earlier.get(fact.id, {}).get("page", ())
+    def _weigh_foreign(self, fact: Fact) -> None:
+        """A region of another wiki's fact is a copy, unless it is all that is left of the fact."""
+        for page, region in self._found.get(fact.id, ()):
+            text = self._new_text(fact, page, region)
+            if text is None and self._pasts.was_deleted_by_hand(fact):
+                text = None if fact.text in self._pasts.reviewed[fact.id] else fact.text
+            if text:
+                self.held[fact.id, text] = _OTHER_WIKI
 
     def _new_text(self, fact: Fact, page: str, region: markers.Region) -> str | None:
-        """The region's text, if a person wrote it."""
-        body, rendered = (
-            markers.with_line_feeds(region.body),
-            self.sheets[page].recorded.get(fact.id),
-        )
+        """The region's text, unless the fact has had it, or it has been to review."""
+        body = markers.with_line_feeds(region.body)
+        rendered = self.sheets[page].recorded.get(fact.id)
         if not fact.text or (rendered and rendered.digest == digest(body)):
             return None
-        if any(body == text.encode() for text in self.versions(fact)):
+        text = body.decode(errors="surrogateescape")
+        if fact.id not in self._known:
+            self._known[fact.id] = KnownTexts(self.versions(fact) + self._pasts.reviewed[fact.id])
+        if text in self._known[fact.id]:
             return None
         try:
-            return clean_text(body.decode(errors="surrogateescape"))
+            return clean_text(text)
         except MweError as error:
             self.refuse(fact.id, page, error)
             return None
 
-    def refuse(self, fact_id: str, page: str | None, error: MweError) -> None:
-        """Leave a hand edit on its page, since the store cannot take it."""
-        self.spared.add(fact_id)
-        self.problems.append(Problem(f"{self.wiki}/{page}", f"the edit of {fact_id}: {error}"))
-
     def _witnessed(self, page: str) -> set[str]:
         recorded = self.sheets[page].recorded
         present = [id_ for id_ in recorded if any(at == page for at, _ in self._found.get(id_, ()))]
-        return witnessed(recorded, present)
+        # A record that was made anew has only the page's order, so the journal must agree.
+        arrival = self._pasts.arrival
+        newest = max((arrival[id_] for id_ in present if id_ not in self._returned), default=0)
+        found = witnessed(marked_again(recorded, self._returned), present)
+        return {id_ for id_ in found if arrival[id_] <= newest}
 
-    def _weigh_absence(self, fact: Fact, page: str) -> None:
-        sheet, prose = self.sheets[page], self._prose[page]
-        rendered = sheet.recorded.get(fact.id)
-        if rendered is None or sheet.data is None:
-            return  # A pending render, or a whole page gone.
-        is_unchanged = rendered.digest == digest(fact.text.encode())
-        if fact.id in self._witnesses[page] and is_unchanged and self._household.may_change(fact):
-            # Broken or deleted markers are an accident. Only a text that is gone was deleted.
-            loose = LooseTexts([fact.text], whole_lines=True)
-            if fact.id.encode() not in prose and loose.blot(prose) == prose:
-                self.forgets.append(fact.id)
-                return
-        self.missing[fact.id] = _GONE
+    def _weigh_absences(self, page: str, facts: list[Fact]) -> None:
+        data, recorded = self.sheets[page]
+        facts = [fact for fact in facts if fact.id in recorded]  # The others are pending renders.
+        if data is None or not facts:
+            return
+        prose = _prose_of(data)
+        cited = markers.cited_ids(prose)
+        loose = LooseTexts((fact.text for fact in facts), whole_lines=True).found_in(prose)
+        for fact in facts:
+            was_deleted = (
+                fact.id in self._witnesses[page]
+                and recorded[fact.id].digest == digest(fact.text.encode())
+                and self._household.may_change(fact)
+                # Broken or deleted markers are an accident. Only a text that is gone was deleted.
+                and fact.id not in cited
+                and fact.text not in loose
+            )
+            if was_deleted:
+                self._weigh_deletion(fact)
+            else:
+                self.missing[fact.id] = _GONE
+
+    def _weigh_deletion(self, fact: Fact) -> None:
+        """It may have been cut to be pasted where upkeep does not look for this wiki's regions."""
+        places = {*self._pasted_into().get(fact.id, ())} - {(self.wiki, fact.page)}
+        if not places:
+            self.forgets.append(fact.id)
+        elif any(folder != self.wiki for folder, _ in places):
+            self.missing[fact.id] = _OTHER_WIKI
+        elif any(is_page_path(name) for _, name in places):
+            self.missing[fact.id] = _GONE
+        else:
+            self.spared.add(fact.id)  # The file is reported, and once it is renamed this is a move.
 
 
 def _prose_of(page: bytes) -> bytes:

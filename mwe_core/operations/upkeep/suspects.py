@@ -1,9 +1,10 @@
 """Finding the pages that need work. It takes no lock, so a page may be suspected in vain."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from mwe_core.home import files, markers
+from mwe_core.home.files import Stamp
 from mwe_core.home.paths import is_page_path
 from mwe_core.home.rendered import chained, digest
 from mwe_core.model.errors import LimitExceeded, MweError
@@ -51,7 +52,26 @@ def misnamed(engine: Engine, wiki: str, names: Iterable[str]) -> Iterator[tuple[
         if name.lower().endswith(".md") and not is_page_path(name):
             with suppress(OSError, LimitExceeded):
                 if markers.regions(files.read(f"{engine.tree.folder(wiki)}/{name}", PAGE_BYTES)):
-                    yield name, Problem(f"{wiki}/{name}", _MISNAMED)
+                    yield name, Problem(f"{wiki}/{files.printable(name)}", _MISNAMED)
+
+
+def pasted_into(
+    engine: Engine, stamps: Mapping[str, Mapping[str, Stamp]]
+) -> dict[str, set[tuple[str, str]]]:
+    """By fact id, the Markdown files with a marker of it, among those changed since `stamps`.
+
+    They are in any folder under `wikis`, and each is given as that folder and its name there.
+    """
+    found: dict[str, set[tuple[str, str]]] = {}
+    for folder in engine.tree.folders():
+        before = stamps.get(folder, {})
+        for name, stamp in engine.tree.files(folder).items():
+            with suppress(OSError, LimitExceeded):
+                if stamp != before.get(name):
+                    data = files.read(f"{engine.tree.folder(folder)}/{name}", PAGE_BYTES)
+                    for fact_id in markers.opened_ids(data.replace(b"\0", b"")):  # Or UTF-16.
+                        found.setdefault(fact_id, set()).add((folder, name))
+    return found
 
 
 def out_of_order(
@@ -69,8 +89,12 @@ def out_of_order(
                 continue
             homes = transaction.locations(FactQuery(readers=None, ids=strays, wiki=wiki))
         related = {page, *(home for _, home, _ in homes if home)}
-        group = set().union(*(groups.get(one, {one}) for one in related))
-        groups |= dict.fromkeys(group, group)
+        # The smaller groups join the largest, or a chain of moves would take quadratic time.
+        group = max((groups.setdefault(one, {one}) for one in sorted(related)), key=len)
+        for one in related - group:
+            if (joining := groups[one]) is not group:
+                group |= joining
+                groups |= dict.fromkeys(joining, group)
     batch: set[str] = set()
     for page in list(groups):
         for member in groups.get(page, ()):
