@@ -254,3 +254,10 @@ def test_a_restore_travels_though_its_successor_never_did(ana, there, team, sync
     ana.restore(fact.id)
     sync(), sync(there)
     assert texts(there.list()) == [KILN]
+
+
+def test_an_import_names_a_note_that_was_retired_after_it_came_in(ana, notes):
+    for status in ("active", "superseded"):
+        write_note(notes, "memory/a.md", KILN, status=status)
+        result = ana.import_file(notes)
+    assert [one.path for one in result.refusals] == ["memory/a.md"]

@@ -185,6 +185,12 @@ def test_files_of_one_user_each_stay_apart_whichever_agent_heard_them(ana, tmp_p
     ]
 
 
+def test_a_row_repeats_a_fact_that_names_its_user_in_the_text(ana, tmp_path):
+    ana.capture("mira: Likes tea")
+    (tmp_path / "rows.csv").write_text("user,text\nmira,Likes tea\ntom,Likes tea")
+    assert ana.import_file(tmp_path / "rows.csv").skipped == 1
+
+
 def test_two_authors_notes_stay_apart_in_the_wiki(ana, team, notes):
     for name, author in {"a": "Ben", "b": "Cleo", "c": "ben"}.items():
         write_note(notes, f"memory/{name}.md", "I am allergic to peanuts", author=author)

@@ -20,7 +20,7 @@ class FactRules:
 
     def comparable(self, kept: Fact, new: Fact) -> bool:
         """Two people's "I" are not even a near match. An ended fact matches only its own window."""
-        if kept.topics != new.topics and _users(kept) != _users(new):
+        if kept.topics != new.topics and (_is_anothers(kept, new) or _is_anothers(new, kept)):
             return False
         if _shifts(new.text, kept, new) and _shifts(kept.text, kept, new):
             return False
@@ -70,9 +70,14 @@ def _shifts(text: str, one: Fact, other: Fact) -> str | None:
     return None
 
 
-def _users(fact: Fact) -> set[str]:
-    """Whose row it was, if it was imported from a file that says so."""
-    return {topic for topic in fact.topics if topic.startswith(WHOSE)}
+def _is_anothers(row: Fact, other: Fact) -> bool:
+    """Whether an imported row is that of a user whom the other fact does not name as its own."""
+    return any(
+        topic.startswith(WHOSE)
+        and topic not in other.topics
+        and not other.text.casefold().startswith(f"{topic.removeprefix(WHOSE)}: ")
+        for topic in row.topics
+    )
 
 
 def _speaker(fact: Fact) -> str:

@@ -24,6 +24,9 @@ from mwe_core.operations.tending.versions import of_note
 from mwe_core.seams import FactQuery
 
 _PURGED = "with the id or file name of a purged fact's note"
+_RETIRED_SINCE = "it is retired, but its fact is current. Retire that too, or use `mwe sync`"
+
+Texts = dict[str, set[str]]
 
 log = logging.getLogger("mwe")
 
@@ -42,7 +45,7 @@ def import_notes(
     with reading(engine, user) as actor:
         wiki = actor.wiki(defaults.wiki).name
         purged = Purged.load(actor, wiki)
-        known = _texts_by_note(actor, wiki)
+        known, current = _texts_by_note(actor, wiki)
     notes = {one.id: one.completed(kind, known.get(one.id, ())) for one in found}
     mend_cycles(notes)
     rows: list[Row] = []
@@ -55,7 +58,9 @@ def import_notes(
         is_purged = purged.anywhere(note.id) if texts is None else purged.here(note.id)
         try:
             clean_kind(note.kind or "")
-            if reason := unfit(note) or (is_purged and not is_in and _PURGED):
+            if note.is_retired and note.text in current.get(note.id, ()):
+                problems.append(Problem(note.path, _RETIRED_SINCE))
+            elif reason := unfit(note) or (is_purged and not is_in and _PURGED):
                 passed_over.setdefault(reason, []).append(note.path)
                 skipped += 1
             elif is_in or (texts is not None and note.is_retired):
@@ -86,17 +91,21 @@ def import_notes(
     )
 
 
-def _texts_by_note(actor: Actor, wiki: str) -> dict[str, set[str]]:
-    """The texts that each note has had in the wiki, as far as the actor may read them.
+def _texts_by_note(actor: Actor, wiki: str) -> tuple[Texts, Texts]:
+    """The texts that each note has had in the wiki, as far as the actor may read them, and
+    those that are current.
 
     Earlier and skipped ones too, or an old copy would bring back what was corrected or forgotten.
     """
     found = actor.transaction.facts(FactQuery(readers=None, wiki=wiki))
     facts = [fact for fact in found if fact.text and fact.decay_reason != PAGE_WRITE_FAILED]
     pasts = Pasts(actor, facts)
-    texts: dict[str, set[str]] = {}
+    texts: Texts = {}
+    current: Texts = {}
     for fact in facts:
         own = pasts.of(fact).texts if actor.principals & fact.readers else set()
         for note_id in {fact.id, fact.stable_id}:
             texts.setdefault(note_id, set()).update(own)
-    return texts
+            if fact.status == "active" and own:
+                current.setdefault(note_id, set()).add(fact.text.strip())
+    return texts, current
