@@ -78,6 +78,23 @@ def test_importing_ones_own_export_brings_nobody_elses_facts_to_the_home(ana, be
         assert rendered(anas) == [KILN]
 
 
+@pytest.mark.sqlite_only
+def test_a_former_members_home_cannot_edit_the_teams_fact(tmp_path):
+    url = f"sqlite:///{tmp_path / 'shared.db'}"
+    with (
+        Memory.open(tmp_path / "anas", store=url) as ana,
+        Memory.open(tmp_path / "bens", store=url, user="ben") as ben,
+    ):
+        ana.add_to_group("team", ["ana", "ben"])
+        ana.share_wiki("team", ["user:cleo"])
+        ben.capture(KILN, wiki="team")
+        ana.remove_from_group("team", ["ben"])
+        page = page_of(ben, wiki="team")
+        page.write_text(page.read_text().replace("Fridays", "Mondays"))
+        ben.as_user("cleo").upkeep()  # A guest, who reads the fact and may not change it.
+        assert texts(ana.list()) == [KILN]
+
+
 @pytest.fixture(params=["removed", "emptied"])
 def lose(request, store_name, home):
     """Loses the store, and returns a function that tells whether it is still absent."""

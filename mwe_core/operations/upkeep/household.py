@@ -30,7 +30,9 @@ class Household:
         return fact.status == "active" and (readers is None or not fact.readers.isdisjoint(readers))
 
     def may_change(self, fact: Fact) -> bool:
-        return self.readers is None or not self.readers.isdisjoint((fact.owner, fact.sender))
+        """Not through a user who has lost access to its wiki."""
+        readers = self.readers_in(fact.wiki)
+        return readers is None or fact.owner in readers or fact.sender in readers
 
     def sent(self, fact: Fact) -> bool:
         return self.readers is None or fact.sender in self.readers
