@@ -388,6 +388,10 @@ class Machine(RuleBasedStateMachine):
                     with pytest.raises(AccessDenied):
                         memory.read(page, wiki=wiki)
                     continue
+                if page != "inbox.md" and (wiki, page) not in {(row.wiki, row.page) for row in own}:
+                    with pytest.raises(WikiError, match="no page"):
+                        memory.read(page, wiki=wiki)
+                    continue
                 assert sorted(re.findall(".+", memory.read(page, wiki=wiki).text)) == sorted(
                     row.text if row in own else "[redacted]"
                     for row in on_pages
