@@ -22,8 +22,7 @@ from hypothesis.stateful import (
 from memory_model import USERS, Model, name
 from mwe_core import AccessDenied, FactNotFound, InvalidInput, Memory, WikiError
 from mwe_core.operations.actor import Actor
-from mwe_core.operations.upkeep.retyped import doubt_about
-from mwe_core.seams import FactQuery
+from mwe_core.seams import FactQuery, JournalQuery
 from support import page_of, regions
 
 EXAMPLES = int(os.environ.get("TEST_MODEL_EXAMPLES", 4))
@@ -333,27 +332,42 @@ class Machine(RuleBasedStateMachine):
         if how == "remove page":
             source.unlink()
         elif how == "retype":
-            if doubt_about(text, row.text, [*row.past]):  # It would go to review.
-                return
+            if row.past.difference(PAGES) and text not in row.past:
+                return  # It goes to review if it is nearer to an earlier text.
             source.write_text(before.replace(line, line.replace(row.text, text)))
             if text not in (*row.past, row.text):  # An earlier text is a stale save.
                 self.model.edit(row, user, text)
         elif how == "delete":
             source.write_text(before.replace(line, ""))
-            # It may be gone through a stale save if it is last, or the later ones have returned.
-            if not before.endswith(line) and self.ana.as_user(user).upkeep().forgotten:
+            if self.is_vouched_for(row, before, user, "forgotten"):
                 self.model.forget(row)
         elif page != row.page:
             source.write_text(before.replace(line, "") if how == "move" else before)
             target.parent.mkdir(exist_ok=True)
             with target.open("a") as file:
                 file.write(line)
-            went_back = not before.endswith(line) and self.ana.as_user(user).upkeep().moved
-            if how == "move" and (page not in row.past or went_back):
+            if how == "move" and (
+                page not in row.past or self.is_vouched_for(row, before, user, "moved")
+            ):
                 row.past.add(row.page)
                 row.page = page
         self.done["hand edit"] += 1
         self.upkeep(user)
+
+    def is_vouched_for(self, row, page, user, count):
+        """Whether a region that is gone was taken away, and not lost in a stale save.
+
+        Never if it was last, and always if a later one has only ever been captured. Where all the
+        later ones have a history, either is right.
+        """
+        later = re.findall(r"f=(.{36})", page.partition(row.id)[2])
+        with self.ana._engine.store.reading() as transaction:
+            entries = transaction.journal(JournalQuery(readers=None, about=[row.id, *later]))
+        named = [entry.fact_id for entry in entries]
+        since = named[len(named) - named[::-1].index(row.id) :]
+        if any(named.count(one) == since.count(one) == 1 for one in later):
+            return True
+        return bool(later and getattr(self.ana.as_user(user).upkeep(), count))
 
     @invariant()
     def each_user_reads_what_the_model_says(self):

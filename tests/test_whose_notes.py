@@ -178,8 +178,8 @@ def test_files_of_one_user_each_stay_apart_whichever_agent_heard_them(ana, tmp_p
         (tmp_path / "mem0.json").write_text(json.dumps({"results": [row]}))
         ana.import_file(tmp_path / "mem0.json")
     assert (ana.consolidate().superseded, ana.review()) == ((), [])
+    assert ana.capture("Likes tea").action == "skipped"
     assert [(fact.text, *fact.topics) for fact in ana.list()] == [
-        ("Likes tea",),
         ("Likes tea", "whose:mira"),
         ("Likes tea", "whose:tom"),
     ]

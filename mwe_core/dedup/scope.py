@@ -20,7 +20,7 @@ class FactRules:
 
     def comparable(self, kept: Fact, new: Fact) -> bool:
         """Two people's "I" are not even a near match. An ended fact matches only its own window."""
-        if kept.topics != new.topics and (_is_anothers(kept, new) or _is_anothers(new, kept)):
+        if new.topics and _are_of_two_users(kept, new):
             return False
         if _shifts(new.text, kept, new) and _shifts(kept.text, kept, new):
             return False
@@ -70,14 +70,10 @@ def _shifts(text: str, one: Fact, other: Fact) -> str | None:
     return None
 
 
-def _is_anothers(row: Fact, other: Fact) -> bool:
-    """Whether an imported row is that of a user whom the other fact does not name as its own."""
-    return any(
-        topic.startswith(WHOSE)
-        and topic not in other.topics
-        and not other.text.casefold().startswith(f"{topic.removeprefix(WHOSE)}: ")
-        for topic in row.topics
-    )
+def _are_of_two_users(one: Fact, other: Fact) -> bool:
+    """A fact that names no user may be anyone's, as when someone imports their own memory."""
+    ours, theirs = ({t for t in fact.topics if t.startswith(WHOSE)} for fact in (one, other))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def _speaker(fact: Fact) -> str:
