@@ -30,6 +30,7 @@ class Row:
     """While it is staged: each row that was retired or edited, with the text that it had."""
     said_at: int = 0
     edited_at: int = 0
+    shared_at: int = 0
 
     @property
     def readers(self):
@@ -86,7 +87,7 @@ class Model:
         return row.owner in self.principals(user)
 
     def may_forget(self, user, row):
-        return self.may_change(user, row) or row.readers == {f"user:{user}"}
+        return self.may_change(user, row) or row.owner == row.sender == f"user:{user}"
 
     def take_off(self, row, gone, writer):
         """Those who have lost access read only what they wrote, and nobody gains by it."""
@@ -128,10 +129,11 @@ class Model:
     def target(self, claim):
         """The fact that a hinted claim supersedes, if any."""
         row, user, seen = claim.hint, name(claim.sender), {claim}
-        while row and row not in seen and self.reads(user, row) and row.status != "forgotten":
+        while row and row not in seen and row.status != "forgotten":
             seen.add(row)
             if row.status == "active":
-                audience = () if row is claim.hint else (row.owner, *row.allow)
+                is_as_named = row is claim.hint and row.shared_at < claim.said_at
+                audience = () if is_as_named else (row.owner, *row.allow)
                 is_sure = all(self.is_reader(one, claim) for one in audience)
                 is_sure &= row.edited_at < claim.said_at and self.may_change(user, row)
                 return row if is_sure else None

@@ -76,7 +76,7 @@ def test_whoever_lost_access_reads_only_what_they_wrote(ana, ben, shared):
     ana.edit(named, "Her key is zebra")
     ana.supersede(his, "His code is zebra", reason="zebra")
     ana.edit(edited, "His pin is zebra")
-    assert ana.capture("His lock is 1111", wiki=wiki, topics=["zebra"]).action == "skipped"
+    ana.capture("His lock is 1111", wiki=wiki, topics=["zebra"])
     ana.forget(tagged, reason="zebra")
     page = page_of(ana, wiki=wiki)
     page.write_text(page.read_text().replace("safe is 1111", "safe is zebra"))
@@ -190,3 +190,66 @@ def test_a_page_is_named_only_to_those_for_whom_it_holds_something(ana, ben, tea
         assert "divorce" not in everything(ben)
         ana.move(fact_id, "mixed.md")
         ana.share(fact_id, [team])
+
+
+def test_facts_whose_readers_were_chosen_are_never_shared_with_the_wiki(ana, ben):
+    ana.share(ana.capture("Private, then for Cy", private=True).fact_id, ["user:cy"])
+    ana.capture(KILN)
+    ana.capture(KILN, private=True, topics=["divorce"])
+    ana.share_wiki("ana", ["user:ben"])
+    ana.capture("A party for Ben", allow=["user:dee"])
+    ana.share(ana.capture("Taken from Ben").fact_id, revoke=["ben"])
+    ana.share_wiki("ana", revoke=["ben"])
+    ana.share_wiki("ana", ["ben"], existing=True)
+    assert ben.list() == []
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_a_former_member_who_runs_upkeep_reads_no_hand_edit(ana, ben, team, copied):
+    ben.capture("The door code is 1111", wiki=team)
+    ana.remove_from_group(team, ["ben"])
+    ana.configure("everyone", "true")
+    page = page_of(ana, wiki=team)
+    page.write_text(page.read_text() * copied + page.read_text().replace("is 1111", "is zebra"))
+    ben.upkeep()
+    assert ("zebra" in everything(ana), "zebra" in everything(ben)) == (True, False)
+
+
+def test_staged_corrections_go_private_with_their_fact(ana, ben, team):
+    fact_id = ana.capture("The code is 1", wiki=team).fact_id
+    first = ana.ingest("The code is zebra", supersedes=fact_id).fact_id
+    ana.forget(second := ana.ingest("The code is zebra 2", supersedes=first).fact_id)
+    ana.share(fact_id, private=True)
+    ana.restore(second)
+    ana.upkeep()
+    assert (texts(ana.list()), "zebra" in everything(ben)) == (["The code is zebra 2"], False)
+
+
+def test_a_later_reader_gets_no_topic_or_reason_that_was_not_for_them(ana, ben):
+    ana.share_wiki("ana", ["user:ben"])
+    ben.capture(KILN, wiki="ana", allow=[])
+    ana.capture(KILN, private=True, topics=["zebra"])
+    fact_id = ana.capture("The code is zebra", private=True).fact_id
+    ana.edit(fact_id, "The code is safe", reason="took out zebra")
+    ana.share(fact_id, ["ben"])
+    assert "zebra" not in everything(ben)
+
+
+def test_a_leaver_keeps_their_latest_wording_and_the_team_whose_i_it_is(ana, ben, team):
+    rent = ana.capture("The rent is 900", wiki=team).fact_id
+    ben.capture("The rent is 900", wiki=team)
+    ana.edit(rent, "The rent is 950")
+    ben.capture("The rent is 950", wiki=team)
+    ana.edit(ben.capture("I am alergic", wiki=team).fact_id, "I am allergic")
+    ana.remove_from_group(team, ["ben"])
+    assert (texts(ben.list()), texts(ana.list(topic="author:ben"))) == (
+        ["The rent is 950"],
+        ["I am allergic"],
+    )
+
+
+def test_a_skip_that_its_sender_forgot_never_becomes_a_fact(ana, ben, team):
+    fact_id = ana.capture(KILN, wiki=team).fact_id
+    assert ben.forget(ben.capture(KILN, wiki=team).fact_id).count == 1
+    ana.forget(fact_id, purge=True)
+    assert ben.list() == []

@@ -148,3 +148,55 @@ def test_a_staged_correction_does_not_retire_a_later_one(ana, later):
     newest = getattr(ana, later)(old, "The rent is 990").fact_id
     ana.upkeep()
     assert [(pair.a, pair.b) for pair in ana.review()] == [(newest, staged)]
+
+
+@pytest.mark.parametrize("how", ["leave", "purge", "go private", "correct in private"])
+def test_anothers_staged_repeat_undoes_no_correction(ana, ben, team, how):
+    old = ana.capture("The rent is 900", wiki=team).fact_id
+    ben.ingest("The rent is 900", wiki=team)
+    if how == "go private":
+        ana.share(ana.edit(old, "The rent is 950").fact_id, private=True)
+    else:
+        ana.supersede(old, "The rent is 950", private=how == "correct in private")
+    if how == "leave":
+        ana.remove_from_group(team, ["ben"])
+    elif how == "purge":
+        ana.forget(old, purge=True)
+    ben.upkeep()
+    his = "The rent is 950" if how == "purge" else "The rent is 900"
+    assert (texts(ana.list()), texts(ben.list())) == (["The rent is 950"], [his])
+
+
+def test_the_claims_of_someone_who_left_double_and_retire_nothing(ana, ben, team):
+    old = ana.capture("The rent is 900", wiki=team).fact_id
+    ana.capture(KILN, wiki=team)
+    new = ben.ingest("It went up to 950", supersedes=old).fact_id
+    ben.ingest(KILN, wiki=team)
+    ana.remove_from_group(team, ["ben"])
+    ben.upkeep()
+    assert (texts(ana.list()).count(KILN), texts(ben.list()).count(KILN)) == (1, 1)
+    assert [(pair.a, pair.b) for pair in ana.review()] == [(old, new)]
+
+
+def test_a_staged_correction_loses_no_reader_or_topic_that_came_since(ana, ben):
+    rent, van = ana.capture("The rent is 900").fact_id, ana.capture("The van is red").fact_id
+    ana.ingest("The rent is 950", supersedes=rent)
+    ana.ingest("The van is blue", supersedes=van)
+    ana.share(rent, ["user:ben"])
+    ana.capture("The van is red", topics=["fleet"])
+    ana.upkeep()
+    assert texts(ben.list()) == ["The rent is 900"]
+    assert texts(ana.list(topic="fleet")) == ["The van is blue"]
+
+
+@pytest.mark.sqlite_only
+def test_a_hint_may_name_a_claim_that_waits_in_another_home(tmp_path):
+    store = f"sqlite:///{tmp_path}/shared.db"
+    with (
+        Memory.open(tmp_path / "a", user="ana", store=store) as ana,
+        Memory.open(tmp_path / "b", user="ben", store=store) as ben,
+    ):
+        ana.add_to_group("team", ["ana", "ben"])
+        ana.ingest("It went up", supersedes=ben.ingest("The rent is 900", wiki="team").fact_id)
+        assert (ana.upkeep().promoted, ben.upkeep().promoted) == (1, 0)
+        assert texts(ben.list()) == ["It went up"]

@@ -115,8 +115,11 @@ class Machine(RuleBasedStateMachine):
         for row in model.rows:
             named = revoked if row.wiki == wiki else frozenset()
             gone = {one for one in had[row.wiki] | named if not model.is_inside(one, row.wiki)}
+            before = row.owner, row.sender, row.allow
             model.take_off(row, gone, row.writer or row.sender)
             row.allow -= named
+            if before != (row.owner, row.sender, row.allow):
+                row.shared_at = next(model.clock)
         self.follow_copies()
 
     def shown(self, user, fact_id):
@@ -196,6 +199,10 @@ class Machine(RuleBasedStateMachine):
     @rule(user=users)
     def upkeep(self, user):
         assert self.attempt(True, user, "upkeep").problems == ()
+        stored = self.stored()
+        for row in self.model.rows:  # The other test judges which claims are left to their senders.
+            if row.status == "staged" and stored[row.id].readers == {row.sender}:
+                row.owner, row.allow = row.sender, frozenset()
         for row in [row for row in self.model.rows if row.status == "staged"]:
             if old := self.model.target(row):
                 row.status = "active"
@@ -237,8 +244,10 @@ class Machine(RuleBasedStateMachine):
         allowed &= not anew or row.sender == f"user:{user}"
         options = {"revoke": sorted(revoke), "private": anew}
         if self.attempt(allowed, user, "share", row.id, sorted(add), **options):
+            if (owner, allow) != (row.owner, row.allow):
+                row.shared_at = next(self.model.clock)
             row.owner, row.allow = owner, allow
-            self.follow_copies("staged")
+            self.follow_copies("staged", "forgotten")
 
     @has_rows
     @rule(pick=picks, who=actors, purge=st.booleans())
@@ -299,16 +308,18 @@ class Machine(RuleBasedStateMachine):
                 survivors[row.id] = row
         assert merged == {} and bool(result.run_id) == bool(losers)
         if losers:
-            self.runs.append((user, result.run_id, losers))
+            self.runs.append((user, result.run_id, losers, next(self.model.clock)))
             self.done["merge"] += 1
 
     @precondition(lambda self: self.runs)
     @rule(pick=picks, who=actors)
     def undo(self, pick, who):
-        user, run_id, losers = self.runs[-1 - pick % len(self.runs)]
+        user, run_id, losers, at = self.runs[-1 - pick % len(self.runs)]
         if self.attempt(who in (None, user), who or user, "undo", run_id):
             for row, survivor in losers.items():
                 is_as_left = (row.status, row.successor) == ("superseded", survivor)
+                is_as_left &= survivor.edited_at < at
+                is_as_left &= survivor.status != "superseded" or survivor.is_duplicate
                 if is_as_left and row.is_duplicate and self.model.may_change(user, row):
                     self.model.restore(row)
 

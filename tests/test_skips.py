@@ -14,6 +14,7 @@ from support import KILN, import_lines, texts
     [
         ("I am allergic to peanuts", 2),
         ("My desk is by the window", 2),
+        ("The red mug is MY mug", 2),
         ("Call me on Fridays", 2),
         ("Ich bin allergisch gegen Nüsse", 2),
         ("Soy alérgico a los cacahuetes", 2),
@@ -42,6 +43,11 @@ def test_two_peoples_i_is_two_facts(ana, ben, team, text, count):
         ("The rent is due in 3 days", "2026-03-03", 2),
         ("The audit is next week", "2026-03-04", 1),
         ("The audit is next week", "2026-03-09", 2),
+        ("Dentist TODAY/tomorrow", "2026-03-03", 2),
+        ("The exam is in twelve days", "2026-03-03", 2),
+        ("The lease ends next March", "2027-06-15", 2),
+        ("Payroll runs on the last Friday of each month", "2026-06-15", 1),
+        ("Ana trinkt jeden Morgen Kaffee", "2026-06-15", 1),
         (KILN, "2026-06-15", 1),
     ],
 )
@@ -130,3 +136,18 @@ def test_a_value_of_the_wrong_type_is_named(ana, wrong):
     ):
         with pytest.raises(InvalidInput):
             call()
+
+
+@pytest.mark.parametrize("correct", ["edit", "supersede"])
+def test_an_undo_does_not_bring_back_what_was_corrected_since(ana, correct):
+    for _ in range(2):
+        ana.capture("The rent is 900", dedup=False)
+    getattr(ana, correct)(ana.consolidate().superseded[0].survivor, "The rent is 950")
+    assert (len(ana.undo("last").left_alone), texts(ana.list())) == (1, ["The rent is 950"])
+
+
+def test_a_purge_takes_back_a_skips_topics_and_names_a_page_that_quotes_it(ana):
+    fact_id = ana.capture("Ben has diabetes", page="ben-has-diabetes.md").fact_id
+    ana.forget(ana.capture("Ben has diabetes", topics=["zebra"]).fact_id, purge=True)
+    assert ana.list()[0].topics == ()
+    assert "ben-has-diabetes.md" in " ".join(ana.forget(fact_id, purge=True).unreached)

@@ -22,7 +22,7 @@ class FactRules:
         """Two people's "I" are not even a near match. An ended fact matches only its own window."""
         if new.topics and _are_of_two_users(kept, new):
             return False
-        if _shifts(new.text, kept, new) and _shifts(kept.text, kept, new):
+        if _is_another_i(new.text, kept, new) and _is_another_i(kept.text, kept, new):
             return False
         if not (kept.has_ended(self.now) or new.has_ended(self.now)):
             return True
@@ -35,6 +35,9 @@ class FactRules:
         """Why a fact is not dropped for one that says the same, unless a person decides so."""
         if any(topic.startswith(_DISTINCT) for topic in {*new.topics} - {*kept.topics}):
             return "the same, of another project or status"
+        days = kept.valid_from.date(), new.valid_from.date()
+        if means_another_time(new.text, *days) or means_another_time(kept.text, *days):
+            return "the same words, said on another day"
         other_end = "the same, for another time" if kept.valid_to != new.valid_to else None
         return self.loss(kept, new) or other_end
 
@@ -43,12 +46,15 @@ class FactRules:
         if not _reaches(survivor, loser):
             return "the same, for other readers"
         if topics := {*loser.topics} - {*survivor.topics}:
-            if not _reaches(loser, survivor):
+            is_for_users = all(reader.startswith("user:") for reader in loser.readers)
+            if not _reaches(loser, survivor) or (
+                is_for_users and survivor.sender not in loser.readers
+            ):
                 return "the same, with topics for fewer readers"
             if len(topics) + len(survivor.topics) > limits.LIST_ITEMS:
                 return "the same, with more topics than one fact can have"
-        if shift := _shifts(survivor.text, survivor, loser) or _shifts(loser.text, survivor, loser):
-            return f"the same words, {shift}"
+        if any(_is_another_i(one.text, survivor, loser) for one in (survivor, loser)):
+            return "the same words, said by someone else"
         starts_later = not survivor.has_started(max(loser.valid_from, self.now))
         ends_sooner = survivor.valid_to is not None and (
             loser.valid_to is None or survivor.valid_to < loser.valid_to
@@ -60,14 +66,9 @@ def _reaches(fact: Fact, other: Fact) -> bool:
     return GLOBAL in fact.allow or fact.readers.issuperset(other.allow)
 
 
-def _shifts(text: str, one: Fact, other: Fact) -> str | None:
-    """How a text's meaning would shift between the two facts' speakers or days, if at all."""
+def _is_another_i(text: str, one: Fact, other: Fact) -> bool:
     is_a_groups = one.owner.startswith("group:")  # Then "we" is the group, whoever says it.
-    if _speaker(one) != _speaker(other) and names_the_speaker(text, plural=not is_a_groups):
-        return "said by someone else"
-    if means_another_time(text, one.valid_from.date(), other.valid_from.date()):
-        return "said on another day"
-    return None
+    return _speaker(one) != _speaker(other) and names_the_speaker(text, plural=not is_a_groups)
 
 
 def _are_of_two_users(one: Fact, other: Fact) -> bool:

@@ -28,7 +28,7 @@ Action = Literal[
     "edited",
     "moved",
     "shared",
-    "private",
+    "restricted",
     "tagged",
     "verified",
     "forgotten",

@@ -53,7 +53,7 @@ class Actor:
         self.named: dict[str, str] = {}
         """The spellings of the users that it was given who have none on record."""
         self.private: set[str] = set()
-        """The ids of the facts that it was asked to keep private."""
+        """The ids of the facts whose readers it was told, and did not take from their wiki."""
 
     def account(self, name: str) -> Account | None:
         if name not in self._accounts:
@@ -185,8 +185,8 @@ class Actor:
         return is_theirs and not self.has_left(fact)
 
     def may_forget(self, fact: Fact) -> bool:
-        """A private fact too, after leaving its wiki, or nobody could ever be rid of it."""
-        return self.may_change(fact) or fact.readers == {self.principal}
+        """Their own fact too, after leaving its wiki, or nobody could ever be rid of it."""
+        return self.may_change(fact) or fact.owner == fact.sender == self.principal
 
     def require_change(self, fact: Fact) -> None:
         if self.has_left(fact):

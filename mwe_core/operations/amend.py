@@ -48,7 +48,9 @@ def supersede_by(
             raise InvalidInput(
                 f"Fact {successor.id} has ended, so nothing would stand. Use forget."
             )
-        left_out = [one for one in (fact.owner, *fact.allow) if not change.reads(one, successor)]
+        sender = [fact.sender] if change.has_access(fact.wiki, fact.sender) else []
+        readers = dict.fromkeys((fact.owner, *fact.allow, *sender))
+        left_out = [one for one in readers if not change.reads(one, successor)]
         if left_out:
             raise InvalidInput(
                 f"{left_out[0]} would lose fact {fact.id} and could not read its correction. Run "

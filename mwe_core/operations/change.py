@@ -128,10 +128,10 @@ class Change(Actor):
     def flush(self) -> None:
         if self.updated:
             self.transaction.update_facts(list(self.updated.values()))
-        # In one's own wiki, nothing in a row tells "private" from "not shared yet".
+        # Nothing in a row tells "only for these" from "for all who had the wiki then".
         for fact in (*self.added, *self.updated.values()) if self.private else ():
             if fact.id in self.private:
-                self.note("private", fact.wiki, fact.id)
+                self.note("restricted", fact.wiki, fact.id)
         if self.entries:
             self.save_spellings()
             self.transaction.add_entries(self.entries)

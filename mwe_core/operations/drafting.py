@@ -29,7 +29,7 @@ class Drafter:
         created = times.optional_moment(claim.created) or self.now
         valid_from, valid_to = _window(claim, created)
         fact_id = new_id()
-        if claim.private:
+        if claim.private or claim.allow is not None:
             self._actor.private.add(fact_id)
         return Fact(
             id=fact_id,

@@ -34,6 +34,9 @@ def forget(
             for fact in facts:
                 if fact.status in ("active", "superseded", "staged"):
                     change.update(fact, "forgotten", {"status": "forgotten"}, reason)
+                elif fact.status == "skipped" and not fact.decay_reason:
+                    # Or it could still become a fact, were its match to go.
+                    change.update(fact, "forgotten", {"decay_reason": "withdrawn"}, reason)
     changed = tuple(fact_id for fact_id in ids if fact_id in change.updated)
     unchanged = tuple(fact_id for fact_id in ids if fact_id not in change.updated)
     if not purge:

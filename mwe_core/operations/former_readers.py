@@ -43,7 +43,12 @@ def for_new_text(actor: Actor, fact: Fact) -> dict[str, Any]:
     gone = outsiders & {fact.sender}
     if outsiders - gone:
         gone |= _lost_since_granted(actor, fact, outsiders)
-    return without(actor, fact, gone, actor.principal) if gone else {}
+    if not gone:
+        return {}
+    # Whoever runs upkeep takes in a hand edit, and may be the very one who has left.
+    wiki = actor.any_wiki(fact.wiki)
+    writer = wiki.owner if wiki and not actor.has_access(fact.wiki) else actor.principal
+    return without(actor, fact, gone, writer)
 
 
 def _lost_since_granted(actor: Actor, fact: Fact, outsiders: set[str]) -> set[str]:

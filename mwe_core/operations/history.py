@@ -13,8 +13,8 @@ from mwe_core.operations.engine import Engine
 from mwe_core.operations.lookup import checked_limit
 from mwe_core.seams import JournalQuery
 
-# A near match is a question for review, and "private" only marks a capture or a share as such.
-_EVENTS = [action for action in get_args(Action) if action not in ("similar", "private")]
+# A near match is a question for review, and "restricted" only marks a capture or a share.
+_EVENTS = [action for action in get_args(Action) if action not in ("similar", "restricted")]
 
 
 def show(engine: Engine, user: str, fact_id: str) -> Details:
@@ -60,7 +60,8 @@ def entry_as_shown(actor: Actor, entry: Entry) -> Entry:
         hidden.add("text")
     elif actor.principals.isdisjoint(entry.before["readers"]):
         hidden.update(("text", "page", "topics"))
-    before = {name: value for name, value in entry.before.items() if name not in hidden}
+        entry = evolve(entry, reason=None)  # It may say what the text was.
+    before = {name: value for name, value in (entry.before or {}).items() if name not in hidden}
     return evolve(entry, before=before)
 
 

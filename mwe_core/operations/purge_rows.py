@@ -9,6 +9,7 @@ from mwe_core.operations.engine import Engine
 from mwe_core.operations.purge_twins import Twins
 from mwe_core.operations.tending import purged
 from mwe_core.seams import JournalQuery
+from mwe_core.text import word_set
 
 
 class Wiped(NamedTuple):
@@ -24,6 +25,10 @@ def wipe(engine: Engine, change: Change, facts: list[Fact], twins: Twins) -> Wip
     unchanged = set(twins.doomed).intersection(change.facts(ids=[one.id for one in twins.doomed]))
     doomed = {fact.id: fact for fact in (*facts, *filter(change.may_forget, unchanged))}
     left = dict(twins.others)
+    for claim in change.facts(ids=twins.outdated, statuses=["staged"]):
+        repeated = twins.outdated[claim.id]
+        skipped = {"status": "skipped", "superseded_by": repeated}
+        change.update(claim, "skipped", skipped, other_id=repeated)
     for match_id, found in repeats.of(change, list(doomed)).items():
         theirs = []
         for repeat in found:
@@ -57,6 +62,12 @@ def wipe(engine: Engine, change: Change, facts: list[Fact], twins: Twins) -> Wip
         for fact_id, what in left.items()
         if fact_id not in doomed
     ]
+    unreached += {
+        f"the name of the page {fact.wiki}/{fact.page}: rename or delete it": None
+        for fact in change.shown(facts)
+        if _page_quotes(fact)
+    }
+    repeats.take_back_topics(change, list(doomed.values()))
     change.transaction.erase(doomed)
     for fact in doomed.values():
         external_id = purged.digest(fact.external_id)
@@ -65,3 +76,9 @@ def wipe(engine: Engine, change: Change, facts: list[Fact], twins: Twins) -> Wip
             values = {"text": "", "topics": (), "status": status, "decay_reason": "purged"}
             change.update(fact, "purged", values | {"external_id": external_id})
     return Wiped(list(doomed.values()), texts, unreached)
+
+
+def _page_quotes(fact: Fact) -> bool:
+    """Whether its page is named with words of its text."""
+    words = word_set((fact.page or "").rpartition("/")[2].removesuffix(".md"))
+    return bool(words) and words <= word_set(fact.text)

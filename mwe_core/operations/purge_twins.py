@@ -17,7 +17,7 @@ from mwe_core.operations.change import reading
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.history import entry_as_shown
 from mwe_core.operations.upkeep.batches import fact_batches
-from mwe_core.operations.upkeep.late_repeats import Retired, repeats_of_retired
+from mwe_core.operations.upkeep.late_repeats import Retired, repeats_of_retired, retired_since
 from mwe_core.seams import JournalQuery
 from mwe_core.text.forms import forms_of
 
@@ -27,11 +27,14 @@ class Twins(NamedTuple):
     """The user's own forgotten and staged twins, which go with the fact."""
     others: dict[str, str]
     """By id, what else holds the text or nearly, and is not the user's to lose unasked."""
+    outdated: dict[str, str]
+    """Others' staged claims that repeat a text which was corrected since, with that fact's id."""
 
 
 def find(engine: Engine, user: str, ids: Sequence[str]) -> Twins:
-    twins = Twins([], {})
+    twins = Twins([], {}, {})
     staged: list[Fact] = []
+    theirs: list[Fact] = []
     with reading(engine, user) as actor:
         facts = {fact.id: fact for fact in actor.facts(ids=ids) if fact.text}
         if not facts:
@@ -50,8 +53,9 @@ def find(engine: Engine, user: str, ids: Sequence[str]) -> Twins:
                     is_spent = fact.status in ("forgotten", "staged")
                     if is_own and is_spent and _wording(fact.text) in wordings:
                         twins.doomed.append(fact)
-                if is_own and fact.fresh:
-                    staged.append(fact)
+                if fact.fresh and fact.id not in facts:
+                    (staged if is_own else theirs).append(fact)
+        retired = retired_since(actor.transaction, theirs, None)
     old_forms = forms_of([text for _, text in earlier]).canonical
     for (fact_id, _), form in zip(earlier, old_forms, strict=True):
         if form in forms:
@@ -61,6 +65,9 @@ def find(engine: Engine, user: str, ids: Sequence[str]) -> Twins:
         ended = [Retired(one, times.now()) for one in versions if staged]
         late = repeats_of_retired(engine.matcher(), ended, staged) if ended else ()
         twins.doomed.extend(staged[at] for at in late)
+        if ended := [one for one in retired if one.fact.id in facts]:
+            for at, (match, _) in repeats_of_retired(engine.matcher(), ended, theirs).items():
+                twins.outdated.update({theirs[at].id: match.fact_id} if match else {})
     return twins
 
 

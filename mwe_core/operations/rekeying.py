@@ -22,9 +22,9 @@ def changing_readers(engine: Engine, user: str) -> Iterator[Change]:
     """
     with changing(engine, user) as change:
         yield change
-        active = [fact for fact in change.updated.values() if fact.status == "active"]
-        returned = [fact for fact in active if change.earlier[fact.id].is_repeat]
-        moved = [fact for fact in active if change.earlier[fact.id].owner != fact.owner]
+        filed = [one for one in change.updated.values() if one.status in ("active", "superseded")]
+        returned = [one for one in filed if change.earlier[one.id].is_repeat and not one.is_repeat]
+        moved = [one for one in filed if change.earlier[one.id].owner != one.owner]
         facts = returned + moved
         if build := index_record.read(change.transaction) if facts else None:
             from mwe_core.dedup.keys import fact_keys  # It needs NumPy.

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from attrs import evolve
 
-from mwe_core.model.facts import PAGE_EDIT, Action, Fact
+from mwe_core.model.facts import Action, Fact
 from mwe_core.operations.change import Change
 from mwe_core.operations.drafting import placed, with_usable_page
 from mwe_core.operations.engine import Engine
@@ -88,13 +88,14 @@ def release(
     edits = change.transaction.journal(
         JournalQuery(readers=None, about=[match.id], actions=["edited"])
     )
+    missed = {one.id: sum(edit.at > one.created for edit in edits) for one in stranded}
     released: list[Fact] = []
-    for repeat in stranded:
-        if not repeat.text or repeat.status == "forgotten" or repeat.decay_reason == PAGE_EDIT:
-            continue
+    for repeat in sorted(stranded, key=lambda one: missed[one.id]):  # The latest wording first.
+        if repeat.status == "forgotten" or repeat.decay_reason not in (None, "duplicate"):
+            continue  # Purged, withdrawn by its sender, or a page's text that nobody has said.
         # Others have no use for a text that was corrected since, that was purged from among them
         # in its sender's very words, or whose sender has left them.
-        is_outdated = is_corrected or any(edit.at > repeat.created for edit in edits)
+        is_outdated = is_corrected or missed[repeat.id]
         if (
             is_outdated
             or repeat.sender == match.sender
@@ -133,9 +134,25 @@ def bring_back(engine: Engine, change: Change, fact: Fact, reason: str | None = 
     return fact
 
 
+def take_back_topics(change: Change, lenders: Sequence[Fact]) -> None:
+    """Take from each match the topics that it had only from these repeats."""
+    topics_of = {fact.id: fact.topics for fact in lenders}
+    query = JournalQuery(readers=None, about=topics_of, actions=["tagged"])
+    lent: dict[str, set[str]] = {}
+    for entry in change.transaction.journal(query):
+        if entry.other_id in topics_of and entry.fact_id and entry.before:
+            own = {*topics_of[entry.other_id]} - {*entry.before["topics"]}
+            lent.setdefault(entry.fact_id, set()).update(own)
+    for match in _rows(change, lent.keys() - topics_of.keys()):
+        topics = tuple(topic for topic in match.topics if topic not in lent[match.id])
+        if topics != match.topics and change.may_change(match):
+            change.update(match, "tagged", {"topics": topics})
+
+
 def _stands_for(change: Change, fact: Fact, repeat: Fact) -> bool:
+    is_for_itself = repeat.readers == {fact.sender} and not repeat.topics
     has_its_readers = evolve(fact, sender=repeat.sender).readers == repeat.readers
-    return has_its_readers and change.reads(repeat.sender, fact)
+    return (is_for_itself or has_its_readers) and change.reads(repeat.sender, fact)
 
 
 def _rows(change: Change, ids: Collection[str]) -> list[Fact]:

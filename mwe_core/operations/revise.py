@@ -24,8 +24,7 @@ def supersede(
             old = actor.find(fact_id, PreviousFactNotFound)
             require_active(actor, old, PreviousFactNotFound)
             actor.require_write(old)
-            new = Drafter(engine, actor).draft(inherit(actor, old, claim))
-            actor.require_no_wider(old, new.allow)
+            new = draft_correction(engine, actor, old, claim)
             build = index_record.read(actor.transaction)
         if not claim.force:
             engine.registry.veto(new)
@@ -38,6 +37,14 @@ def supersede(
                 change.supersede(old, new.id, reason)
                 repeats.follow_correction(engine, change, old, new)
                 return Superseded(new.id, old.id, change.added[0])
+
+
+def draft_correction(engine: Engine, actor: Actor, old: Fact, claim: Claim) -> Fact:
+    new = Drafter(engine, actor).draft(inherit(actor, old, claim))
+    actor.require_no_wider(old, new.allow)
+    if claim.allow is None and not claim.private:
+        actor.private.discard(new.id)  # Its readers are restricted only if the old fact's were.
+    return new
 
 
 def inherit(actor: Actor, old: Fact, claim: Claim) -> Claim:

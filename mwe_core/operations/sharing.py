@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 
 from mwe_core.model.errors import AccessDenied, InvalidInput
-from mwe_core.model.facts import Fact
-from mwe_core.model.names import Wiki
+from mwe_core.model.facts import AUTHOR, Fact
+from mwe_core.model.names import Wiki, name_of
 from mwe_core.model.results import Changed
 from mwe_core.operations import former_readers, repeats
 from mwe_core.operations.change import Change, reading
@@ -13,6 +13,7 @@ from mwe_core.operations.engine import Engine
 from mwe_core.operations.rekeying import changing_readers
 from mwe_core.operations.upkeep.batches import fact_batches
 from mwe_core.seams import FactQuery, JournalQuery
+from mwe_core.text.authors import author_topics
 from mwe_core.text.forms import forms_of
 
 ACCESS_ENDED = "access to the wiki ended"
@@ -47,8 +48,8 @@ def share(
                     f"{principal} would still read fact {fact.id}, as {min(ways)}. Make it "
                     "--private, and name those who should read it."
                 )
-        if private:
-            change.note("private", fact.wiki, fact.id)
+        if private or revoked.intersection(fact.allow):
+            change.note("restricted", fact.wiki, fact.id)
         if (owner, wanted) == (fact.owner, fact.allow):
             return Changed(fact.id, change.shown([fact])[0], "unchanged")
         values = {"allow": wanted} | ({} if owner == fact.owner else {"owner": owner})
@@ -61,16 +62,18 @@ def share(
 def _narrow_copies(engine: Engine, change: Change, fact: Fact) -> None:
     """Its repeats, and its sender's staged twins and corrections, would give the text away."""
     repeats.follow(engine, change, [fact])
-    query = JournalQuery(readers=None, about=[fact.id], actions=["staged"])
-    corrections = {entry.fact_id for entry in change.transaction.journal(query)}
-    staged = [
+    waiting = [
         one
-        for one in change.facts(statuses=["staged"])
+        for one in change.facts(statuses=["staged", "forgotten"])  # It may be restored.
         if (one.wiki, one.sender) == (fact.wiki, fact.sender) and one.id != fact.id
     ]
-    own, *forms = forms_of([one.text for one in (fact, *staged)]).canonical
-    for claim, form in zip(staged, forms, strict=True):
-        if claim.id in corrections or form == own:
+    query = JournalQuery(readers=None, about=[one.id for one in waiting], actions=["staged"])
+    hints = {entry.fact_id: entry.other_id for entry in change.transaction.journal(query)}
+    own, *forms = forms_of([one.text for one in (fact, *waiting)]).canonical
+    narrowed = {fact.id}
+    for claim, form in zip(waiting, forms, strict=True):
+        if form == own or hints.get(claim.id) in narrowed:
+            narrowed.add(claim.id)
             repeats.narrow(change, claim, fact)
 
 
@@ -108,6 +111,9 @@ def _take_off(
             allow = values.get("allow", fact.allow)
             if set(allow).intersection(revoked):  # They may still have access in another way.
                 values["allow"] = tuple(one for one in allow if one not in revoked)
+            if "sender" in values and not any(one.startswith(AUTHOR) for one in fact.topics):
+                said_by = author_topics(name_of(fact.sender), fact.text)  # "I" is still they.
+                values |= {"topics": (*fact.topics, *said_by)} if said_by else {}
             if values:
                 fact = change.update(fact, "shared", values, ACCESS_ENDED)
             if fact.is_repeat:
@@ -118,31 +124,34 @@ def _take_off(
 def widen_older_facts(change: Change, wiki: Wiki, added: Collection[str]) -> None:
     """Add readers to the current facts that were for all who had access when they were said.
 
-    A correction counts as said with the fact that it corrects, whose readers it took.
+    Not to one whose readers someone chose, or that took a topic from such a repeat. Earlier
+    releases did not mark those, so its readers must also cover the wiki's of that time. A
+    correction counts as said with the fact whose readers it took.
     """
     journal = change.transaction.journal
     shares = journal(JournalQuery(readers=None, actions=["wiki-shared"]))
     earlier = [(one.at, one.before or {}) for one in shares if one.wiki == wiki.name]
     said: dict[str | None, datetime] = {}
-    private: set[str | None] = set()
-    actions = ["captured", "staged", "skipped", "superseded", "private"]
+    marks = journal(JournalQuery(readers=None, actions=["restricted"]))
+    restricted = {entry.fact_id for entry in marks}
+    actions = ["captured", "staged", "skipped", "superseded", "tagged"]
     for facts in fact_batches(change.transaction, FactQuery(readers=None, wiki=wiki.name)):
         about = [fact.id for fact in facts]
         for entry in journal(JournalQuery(readers=None, about=about, actions=actions)):
             said.setdefault(entry.fact_id, entry.at)
-            private.update([entry.fact_id] if entry.action == "private" else ())
+            if entry.action == "tagged" and entry.other_id in restricted:
+                restricted.add(entry.fact_id)
             if entry.other_id and entry.action in ("superseded", "staged"):
                 pair = entry.fact_id, entry.other_id
                 old, new = pair if entry.action == "superseded" else pair[::-1]
                 said[new] = min(said.get(one, entry.at) for one in pair)
-                private.update([new] if old in private else ())
+                restricted.update([new] if old in restricted else ())
         for fact in facts:
             at = said.get(fact.id, fact.created)
             then = next((was for when, was in earlier if when > at), {})
             owed = set(then.get("shared_with", wiki.shared_with)).intersection(wiki.shared_with)
             is_for_all = fact.owner == wiki.owner and fact.readers >= owed.difference(added)
-            is_private = fact.id in private and not fact.allow
             allow = tuple(sorted({*fact.allow, *added}))
             is_current = fact.status in ("active", "staged")
-            if is_current and is_for_all and not is_private and allow != fact.allow:
+            if is_current and is_for_all and fact.id not in restricted and allow != fact.allow:
                 change.update(fact, "shared", {"allow": allow})

@@ -29,9 +29,16 @@ _SPEAKERS = """
 _SPEAKERS_UNSPACED = "我们|我們|私たち|우리"
 
 _NEAR = "this|next|last|coming|past"
-_COUNT = r"\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten|a\sfew|a\scouple\sof"
+_COUNT = r"[\w.-]+|a\sfew|a\scouple\sof"
 _UNITS = "minute|min|hour|day|week|fortnight|month|year"
-_DAYS = "(?:mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon|evening|night"
+_WEEKDAYS = "(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
+_DAYS = f"{_WEEKDAYS}|morning|afternoon|evening|night"
+_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+# After these, a word for a time is a habit or counts from something else: "the last Friday".
+_NOT_FROM_NOW = (
+    "(?<!(?:in|over|within|for)\\s)the|every|each|jede[nrs]?|am|guten|elke|la|cada|chaque|ogni"
+)
+_ACRONYMS = ("US", "EU", "IO", "MA", "MI", "IM")
 _FROM_THE_DAY = rf"""
     today tonight tomorrow tmrw yesterday (?:{_NEAR})\s(?:{_DAYS})
     in\s(?:{_COUNT})\s(?:{_UNITS})s? (?:{_UNITS})s?\s(?:ago|from\snow)
@@ -50,7 +57,7 @@ _PERIODS = {
     "week": ("week|weekend|sprint", r"woche|week|semaine|semana|settimana|недел\w", "[周週]|星期"),
     "month": ("month|quarter", r"monat|maand|mois|mes|mese|mês|месяц\w?", "[个個]?月"),
     "year": (
-        "year|spring|summer|autumn|fall|winter",
+        f"year|spring|summer|autumn|fall|winter|{_MONTHS}",
         r"jahr|jaar|année|año|anno|ano|год\w?",
         "年",
     ),
@@ -70,6 +77,7 @@ def means_another_time(text: str, one: date, other: date) -> bool:
     """Whether the text, said on these two days, points to two times, as "next week" may."""
     if one == other:
         return False
+    text = regex.sub(rf"(?i)\b(?:{_NOT_FROM_NOW})\s+(?:{_NEAR}|morgen|mañana)\b", "", text)
     if _holds(text, _FROM_THE_DAY, _FROM_THE_DAY_UNSPACED):
         return True
     differs = {
@@ -91,13 +99,12 @@ def means_another_time(text: str, one: date, other: date) -> bool:
 
 @lru_cache(maxsize=64)  # A new text is asked about once for each of its candidates.
 def _holds(text: str, words: str, unspaced: str = "(?!)") -> bool:
-    """Capitals among small letters are an acronym, such as "US" or "EU", and do not count."""
     found = _pattern(words, unspaced).finditer(" ".join(text.split()))
-    return any(len(word[0]) == 1 or not word[0].isupper() or text.isupper() for word in found)
+    return any(word[0] not in _ACRONYMS or text.isupper() for word in found)
 
 
 @cache
 def _pattern(words: str, unspaced: str) -> regex.Pattern[str]:
-    """A word inside a path, a flag or an abbreviation ("i.e.") does not count."""
+    """A word inside a flag or an abbreviation ("i.e.") does not count."""
     spaced = "|".join(words.split())
-    return regex.compile(rf"(?<![\w./-])(?:{spaced})(?![\w/-]|\.\w)|{unspaced}", regex.IGNORECASE)
+    return regex.compile(rf"(?<![\w.-])(?:{spaced})(?![\w-]|\.\w)|{unspaced}", regex.IGNORECASE)

@@ -1,6 +1,6 @@
 """The facts in the store, as a collection to consolidate."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from itertools import chain
@@ -10,7 +10,7 @@ from mwe_core.dedup.scope import FactRules
 from mwe_core.model import times
 from mwe_core.model.facts import Fact
 from mwe_core.model.results import Merge, Problem, ReviewPair, Run, Undone
-from mwe_core.operations import amend, index_record
+from mwe_core.operations import amend, index_record, repeats
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import Change, changing, reading
 from mwe_core.operations.engine import Engine
@@ -18,7 +18,7 @@ from mwe_core.operations.tending.apart import Apart
 from mwe_core.operations.tending.collection import MERGED_KINDS, Tally
 from mwe_core.operations.tending.queue import kept_apart, noted_pairs
 from mwe_core.operations.upkeep.batches import fact_batches
-from mwe_core.seams import JournalQuery, Standing
+from mwe_core.seams import FactQuery, JournalQuery, Standing
 
 
 class StoredFacts(FactRules):
@@ -112,17 +112,22 @@ class StoredFacts(FactRules):
     def undo(self, run_id: str) -> Undone:
         left_alone = []
         with changing(self._engine, self._user) as change:
-            merges = (change.transaction.record(self._runs, run_id) or {})["merges"]
+            run = change.transaction.record(self._runs, run_id) or {}
+            merges = run["merges"]
+            corrected = _corrected_since(change, set(merges.values()), times.moment(run["at"]))
             for fact in change.facts(ids=merges):
                 state = fact.status, fact.superseded_by, fact.decay_reason
                 if state != ("superseded", merges[fact.id], "duplicate"):
                     left_alone.append(Problem(fact.id, f"it is {fact.status} now"))
+                elif merges[fact.id] in corrected:
+                    why = "its survivor was corrected since. `mwe restore` brings it back anyway"
+                    left_alone.append(Problem(fact.id, why))
                 elif not change.may_change(fact):
                     left_alone.append(Problem(fact.id, "it is no longer yours to change"))
                 else:
                     change.put_back(fact, "undo")
             restored = tuple(change.updated)
-            _take_back_topics(change, restored)
+            repeats.take_back_topics(change, list(change.updated.values()))
         return Undone(run_id, restored, tuple(left_alone))
 
     def find(self, name: str) -> Fact:
@@ -160,15 +165,8 @@ class StoredFacts(FactRules):
             transaction.put_record("unswept", self._runs, None)
 
 
-def _take_back_topics(change: Change, restored: Sequence[str]) -> None:
-    """Take from each survivor the topics that it had only from facts which are now back."""
-    query = JournalQuery(readers=None, about=restored, actions=["tagged"])
-    lent: dict[str | None, set[str]] = {}
-    for entry in change.transaction.journal(query):
-        if entry.other_id in change.updated and entry.before:
-            own = change.updated[entry.other_id].topics
-            lent.setdefault(entry.fact_id, set()).update({*own} - {*entry.before["topics"]})
-    for survivor in map(change.current, change.facts(ids=lent)):
-        topics = tuple(topic for topic in survivor.topics if topic not in lent[survivor.id])
-        if topics != survivor.topics and change.may_change(survivor):
-            change.update(survivor, "tagged", {"topics": topics}, "undo")
+def _corrected_since(change: Change, ids: Collection[str], at: datetime) -> set[str | None]:
+    superseded = change.transaction.facts(FactQuery(readers=None, ids=ids, statuses=["superseded"]))
+    edits = change.transaction.journal(JournalQuery(readers=None, about=ids, actions=["edited"]))
+    edited = {edit.fact_id for edit in edits if edit.at > at}
+    return edited.union(fact.id for fact in superseded if not fact.is_repeat)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import Any
 
 from attrs import evolve
 
+from mwe_core.dedup.screening import Screening
+from mwe_core.dedup.sieve import Finding
 from mwe_core.model.errors import PreviousFactNotFound
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.names import name_of
@@ -19,8 +21,9 @@ from mwe_core.operations.engine import Engine
 from mwe_core.operations.importing import BATCH_ROWS
 from mwe_core.operations.indexing import index
 from mwe_core.operations.rekeying import changing_readers
-from mwe_core.operations.revise import inherit, supersede
+from mwe_core.operations.revise import draft_correction, inherit, supersede
 from mwe_core.operations.upkeep import bookmarks
+from mwe_core.operations.upkeep.hints import target_of
 from mwe_core.operations.upkeep.household import Household
 from mwe_core.operations.upkeep.late_repeats import Retired, repeats_of_retired, retired_since
 from mwe_core.seams import FactQuery, JournalQuery
@@ -28,14 +31,8 @@ from mwe_core.seams import FactQuery, JournalQuery
 _RIVAL = "it was to correct a fact that has changed since"
 
 
-class _Target(NamedTuple):
-    fact: Fact
-    is_sure: bool
-    """Whether the claim supersedes it. If not, both stay and wait for review."""
-
-
 class _Changed(Exception):
-    """A claim was forgotten or promoted by someone else while it was being judged."""
+    """A claim changed while it was being judged."""
 
 
 def ingest(
@@ -45,10 +42,13 @@ def ingest(
         old = None if supersedes is None else actor.find(supersedes, PreviousFactNotFound)
         if old:
             actor.require_write(old)
-        inherited = inherit(actor, old, claim) if old else claim
-        fact = evolve(Drafter(engine, actor).draft(inherited), status="staged")
-        if old:
-            actor.require_no_wider(old, fact.allow)
+            fact, inherited = (
+                draft_correction(engine, actor, old, claim),
+                inherit(actor, old, claim),
+            )
+        else:
+            fact, inherited = Drafter(engine, actor).draft(claim), claim
+        fact = evolve(fact, status="staged")
         household = Household(engine, actor.transaction, user) if container and old else None
     if not claim.force and (old or not container):
         engine.registry.veto(fact)
@@ -56,7 +56,7 @@ def ingest(
         if old.fresh:  # Or the claim that it corrects would become a fact after it.
             promote(engine, household)
         with reading(engine, user) as actor:
-            target = _target(actor, old.id, fact)
+            target = target_of(actor, old.id, fact)
         if target and target.is_sure:
             return supersede(engine, user, target.fact.id, claim, None)
     if container:
@@ -125,10 +125,19 @@ def _promote(
 
     with reading(engine, sender) as actor:
         build = index_record.read(actor.transaction)
-        target = _target(actor, hint, as_said[0]) if hint else None
-        retired = [one for one in retired if actor.reads(actor.principal, one.fact)]
+        target = target_of(actor, hint, as_said[0]) if hint else None
+        has_left = [fact for fact in facts if actor.has_left(fact) and len(fact.readers) > 1]
+        retired = [one for one in retired if has_left or actor.reads(actor.principal, one.fact)]
     results: list[Captured | Skipped] = []
-    if not hint and (findings := repeats_of_retired(engine.matcher(), retired, as_said)):
+    findings = {} if hint else repeats_of_retired(engine.matcher(), retired, as_said)
+    if has_left and not hint:
+        _keep_repeats_private(engine, sender, has_left, build)
+    if findings:
+        with reading(engine, sender) as actor:
+            stranded = [at for at, one in findings.items() if not _can_follow(actor, one)]
+        _make_private(engine, sender, [facts[at] for at in stranded])
+        findings = {at: one for at, one in findings.items() if at not in stranded}
+    if findings:
         with changing(engine, sender) as change:
             require_unchanged(change)
             late = [facts[at] for at in findings]
@@ -146,32 +155,41 @@ def _promote(
         return results + commit_drafts(engine, actor, facts, indexed, engine.matcher(), also)
     with changing_readers(engine, sender) as change:
         require_unchanged(change)
-        if _target(change, hint or "", as_said[0]) != target:
+        if target_of(change, hint or "", as_said[0]) != target:
             raise _Changed
         change.now = max(facts[0].created, target.fact.created)  # When the correction was made.
         results = insert(engine, change, facts, indexed, {})
         change.supersede(target.fact, facts[0].id)
+        if target.has_new_topics:
+            change.add_topics(facts[0], target.fact)
         repeats.follow_correction(engine, change, target.fact, facts[0])
         return results
 
 
-def _target(actor: Actor, hint: str, claim: Fact) -> _Target | None:
-    """The current fact that stands where a hint points, if there is one."""
-    is_sure, seen = True, {claim.id}
-    named: str | None = hint
-    while named and named not in seen and (found := actor.facts(ids=[named])):
-        (fact,) = found
-        seen.add(named)
-        if fact.status == "active":
-            edits = JournalQuery(readers=None, about=[fact.id], actions=["edited"], limit=1)
-            is_newer = any(edit.at > claim.created for edit in actor.transaction.journal(edits))
-            audience = () if fact.id == hint else (fact.owner, *fact.allow)
-            is_sure &= all(actor.reads(reader, claim) for reader in audience)
-            return _Target(fact, is_sure and not is_newer and actor.may_change(fact))
-        named = fact.superseded_by if fact.status != "forgotten" else None
-        if named and not fact.is_repeat:  # Of two corrections, only one's own gives way unasked.
-            is_sure &= all(
-                one.sender == claim.sender and one.created <= claim.created
-                for one in actor.facts(ids=[named])
-            )
-    return None
+def _keep_repeats_private(
+    engine: Engine, sender: str, claims: list[Fact], build: Mapping[str, Any] | None
+) -> None:
+    """For a sender who has left the wiki, and so cannot be skipped for a fact that it has."""
+    audience = {reader for claim in claims for reader in claim.readers}
+    keys = index(engine, build, claims).keys
+    screening = Screening(claims, keys, engine.matcher(), audience)
+    with engine.store.reading() as transaction:
+        screening.look(transaction)
+    screening.judge()
+    _make_private(engine, sender, [claims[at] for at, one in screening.findings.items() if one[0]])
+
+
+def _can_follow(actor: Actor, finding: Finding) -> bool:
+    """Whether the user reads the fact that a claim repeats, and its correction if it has one."""
+    found = actor.facts(ids=[finding.repeats.fact_id]) if finding.repeats else []
+    return any(not one.superseded_by or actor.facts(ids=[one.superseded_by]) for one in found)
+
+
+def _make_private(engine: Engine, sender: str, claims: Sequence[Fact]) -> None:
+    """Leave these claims to their sender alone, and have the buffer read again."""
+    if claims := [claim for claim in claims if len(claim.readers) > 1]:
+        with changing(engine, sender) as change:
+            for claim in change.facts(ids=[claim.id for claim in claims], statuses=["staged"]):
+                change.update(claim, "shared", {"owner": claim.sender, "allow": ()})
+                change.private.add(claim.id)
+        raise _Changed

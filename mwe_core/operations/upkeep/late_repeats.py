@@ -19,11 +19,11 @@ from mwe_core.operations.change import PAGE_WRITE_FAILED
 from mwe_core.seams import FactQuery, JournalQuery, Transaction
 
 _CURRENT = ("active", "staged")
-_ENDINGS = ("superseded", "forgotten", "edited")
+_ACTIONS = ("superseded", "forgotten", "edited", "shared")
 
 
 class Retired(NamedTuple):
-    """A fact with the text and validity that it had until a certain time."""
+    """A fact with the text, readers and validity that it had until a certain time."""
 
     fact: Fact
     until: datetime
@@ -36,12 +36,12 @@ def retired_since(
     if not staged:
         return []
     if news is None:
-        news = transaction.journal(JournalQuery(readers=None, actions=_ENDINGS))
+        news = transaction.journal(JournalQuery(readers=None, actions=_ACTIONS))
     start, wikis = min(claim.created for claim in staged), {claim.wiki for claim in staged}
     entries = [
         entry
         for entry in news
-        if entry.action in _ENDINGS and entry.at > start and entry.wiki in wikis
+        if entry.action in _ACTIONS and entry.at > start and entry.wiki in wikis
         if entry.before and entry.reason != PAGE_WRITE_FAILED
     ]
     ids = {entry.fact_id or "" for entry in entries}
@@ -49,12 +49,15 @@ def retired_since(
     states, retired = dict(rows), []
     for entry in reversed(entries):
         row, before = rows[entry.fact_id or ""], entry.before or {}
+        state = states[row.id]
         state = states[row.id] = evolve(
-            states[row.id],
-            text=before.get("text", states[row.id].text),
-            valid_to=times.optional_moment(before.get("valid_to", states[row.id].valid_to)),
+            state,
+            text=before.get("text", state.text),
+            owner=before.get("owner", state.owner),
+            allow=tuple(before.get("allow", state.allow)),
+            valid_to=times.optional_moment(before.get("valid_to", state.valid_to)),
         )
-        was_current = before.get("status", "active") in _CURRENT
+        was_current = entry.action != "shared" and before.get("status", "active") in _CURRENT
         is_back = row.status in _CURRENT and row.text == state.text
         if was_current and row.text and not (is_back or row.is_repeat):
             retired.append(Retired(state, entry.at))

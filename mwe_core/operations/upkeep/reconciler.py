@@ -13,7 +13,7 @@ from mwe_core.home.files import Stamp
 from mwe_core.model.errors import InvalidInput, MweError
 from mwe_core.model.facts import PAGE_EDIT, Fact, new_id
 from mwe_core.model.results import Problem
-from mwe_core.operations import index_record
+from mwe_core.operations import former_readers, index_record
 from mwe_core.operations.change import Change, changing
 from mwe_core.operations.drafting import placed
 from mwe_core.operations.engine import Engine
@@ -190,6 +190,8 @@ def _hold(change: Change, fact: Fact, text: str, reason: str) -> None:
         superseded_by=fact.id,
         decay_reason=PAGE_EDIT,
         external_id=None,
+        **former_readers.for_new_text(change, fact),
     )
+    change.private.add(held.id)  # Its readers are the fact's, however those were chosen.
     change.add([held])
     change.note("similar", fact.wiki, held.id, fact.id, reason)
