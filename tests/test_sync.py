@@ -140,7 +140,8 @@ def test_a_note_of_ones_own_keeps_its_keys_and_title(ana, team, notes):
     fact = ana.list()[1]
     ana.edit(fact.id, fact.text.replace("Fridays", "Mondays"))
     ana.sync(notes, wiki=team)
-    assert path.read_text().startswith("---\ntitle: Kiln service\nticket: 0123 # x\nid: kiln\n")
+    assert path.read_text().startswith("---\ntitle: Kiln service\nticket: 0123 # x\n")
+    assert "\nid: kiln\n" in path.read_text()
     assert path.read_text().endswith("---\nOn Mondays\n")
 
 

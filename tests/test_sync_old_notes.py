@@ -1,6 +1,7 @@
 """What an old copy of a note may not undo, and what a purge leaves of a note."""
 
 import shutil
+import subprocess
 
 import pytest
 from attrs import evolve
@@ -261,3 +262,50 @@ def test_an_import_names_a_note_that_was_retired_after_it_came_in(ana, notes):
         write_note(notes, "memory/a.md", KILN, status=status)
         result = ana.import_file(notes)
     assert [one.path for one in result.refusals] == ["memory/a.md"]
+
+
+@pytest.mark.parametrize("change", [("edit", "Rent 950"), ("supersede", "Rent 990"), ("verify",)])
+@pytest.mark.parametrize("restores", [0, 2])
+def test_git_merges_a_note_however_often_one_side_synced(
+    ana, there, team, notes, sync, tmp_path, change, restores
+):
+    fact = ana.capture("Rent 900", wiki=team).fact
+    sync()
+    base, clone = (shutil.copytree(notes, tmp_path / name) for name in ("base", "clone"))
+    sync(there, clone)
+    for step in (ana.forget, ana.restore) * restores:
+        step(fact.id)
+        sync()
+    for text in ("Rent 940", "Rent 950"):
+        ana.edit(fact.id, text)
+        sync()
+    getattr(there, change[0])(there.list()[0].id, *change[1:])
+    sync(there, clone)
+    ours, older, theirs = (one / "memory" / f"{fact.id}.md" for one in (clone, base, notes))
+    if change[0] == "edit" and not restores:
+        assert ours.read_bytes() == theirs.read_bytes()
+    subprocess.run(["git", "merge-file", ours, older, theirs], check=True)
+    put_back(notes, snapshot(clone))
+    assert sync().conflicts == sync(there, clone).conflicts == ()
+    current = "Rent 990" if change[0] == "supersede" else "Rent 950"
+    assert texts(ana.list()) == texts(there.list()) == [current]
+
+
+def test_a_stale_editor_does_not_undo_what_was_typed_into_the_note(ana, team, notes, sync):
+    path = write_note(notes, "memory/a.md", "The rent is 900")
+    sync()
+    for text in ("The rent is 950", "The rent is 900 a month"):
+        write_note(notes, "memory/a.md", text)
+        sync()
+    assert (texts(ana.list())[0], len(ana.review())) == ("The rent is 950", 1)
+    assert path.read_text().endswith("The rent is 950\n")
+
+
+def test_every_edit_travels_though_it_is_like_an_earlier_text(ana, there, team, sync):
+    fact = ana.capture("Rent 900", wiki=team).fact
+    sync()
+    for text in ("Rent 940", "Rent 950", "Rent 940 a month", "Rent 950", "Rent 940", "Rent 950"):
+        ana.edit(fact.id, text)
+        assert (sync().conflicts, sync(there).conflicts, texts(there.list())) == ((), (), [text])
+    there.edit(there.list()[0].id, "Rent 900")
+    assert (sync(there).conflicts, sync().conflicts, texts(ana.list())) == ((), (), ["Rent 900"])

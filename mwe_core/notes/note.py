@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mwe_core.model import limits, times
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import KINDS
-from mwe_core.notes import front_matter, titles
+from mwe_core.notes import front_matter, revisions, titles
 from mwe_core.notes.front_matter import Setting, Value
 from mwe_core.seams.matching import Standing
 
@@ -19,8 +19,6 @@ _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.M)
 _TITLE_CHARACTERS = 60
 # Set on a title that was cut from the body, so that editing the body is enough.
 _GENERATED = "generated_title"
-REVISION = "mwe_revision"
-_REVISION_DIGITS = 9
 
 
 class Note(NamedTuple):
@@ -57,9 +55,7 @@ class Note(NamedTuple):
 
     @property
     def revision(self) -> int:
-        """It grows whenever a sync writes another text or status."""
-        text = _one(self.fields, REVISION) or ""
-        return int(text) if text.isdecimal() and len(text) <= _REVISION_DIGITS else 0
+        return revisions.of(self.fields)
 
     def completed(self, kind: str | None, known: Container[str] = ()) -> Note:
         """With this kind if it has none, and with its file's name as its title if that counts.

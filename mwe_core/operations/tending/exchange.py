@@ -10,6 +10,7 @@ from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.names import GLOBAL, Wiki
 from mwe_core.model.results import Problem
+from mwe_core.notes import revisions
 from mwe_core.notes.note import Note
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.engine import Engine
@@ -42,7 +43,6 @@ class Exchange:
         self._wanted: dict[str, Version] = {}
         self._spare: dict[str, str] = {}
         self._hidden: set[str] = set()
-        self._undone: set[str] = set()
         self._to_empty: list[Note] = []
         self._revisions: dict[str, int] = {}
         self.intake = Intake(engine, actor, self._facts)
@@ -117,7 +117,7 @@ class Exchange:
     def _weigh_both(self, key: str, fact: Fact, note: Note) -> None:
         ours, theirs, base = self._ours(fact), of_note(note), self._ledger.base(key)
         seen, past = self._ledger.seen(key), self._pasts.of(fact)
-        is_undo = partial(self._undoes_a_merge, key, ours, theirs)
+        is_undo = partial(self._is_put_back, note, ours, theirs)
         combined = combine_unless_old(ours, theirs, base, note.revision, seen, past, is_undo)
         self._want(key, note, combined)
 
@@ -128,17 +128,17 @@ class Exchange:
         if combined.spare_text:
             self._spare[key] = combined.spare_text
 
-    def _undoes_a_merge(self, key: str, ours: Version, theirs: Version) -> bool:
-        """`mwe undo --notes` gives back every byte, so its notes look like old copies."""
+    def _is_put_back(self, note: Note, ours: Version, theirs: Version) -> bool:
+        """By hand, or by `mwe undo --notes`, which gives back every byte as an old copy would."""
         if not (ours.successor and ours.text == theirs.text):
             return False
+        if note.superseded_by == ours.successor:
+            return True
         matcher = self._engine.matcher()
         pairs = matcher.nominate(ours.text, {self._facts[ours.successor].text: True})
         if any(verdict.duplicate for verdict in matcher.judge(pairs)):
             return True
-        if kept_apart(self._ledger.folder).holds(key, ours.successor):
-            self._undone.add(key)  # Other machines lack that record, and need a new revision.
-        return key in self._undone
+        return kept_apart(self._ledger.folder).holds(note.id, ours.successor)
 
     def _weigh_hidden(self, actor: Actor, key: str, fact: Fact, note: Note | None) -> None:
         is_readable = not actor.principals.isdisjoint(fact.readers)
@@ -192,13 +192,22 @@ class Exchange:
     def _next_revision(self, key: str, wanted: Version) -> int:
         note, base = self._notes.get(key), self._ledger.base(key)
         present, seen = note.revision if note else 0, self._ledger.seen(key).revision
+        past = self._pasts.of(self._facts[key]) if key in self._facts else None
         if note and of_note(note).mark == wanted.mark and present >= seen:
-            return present + (key in self._undone)
-        if wanted.mark == base and (note is None or present < seen):
+            start = past and present == seen and base != wanted.mark and past.version_marked(base)
+            # A return that no sync wrote is marked now, for the other machines.
+            is_return = past and start and past.goes_back(start, wanted)
+            return revisions.after(present, True) if is_return else present
+        if past is None or (wanted.mark == base and (note is None or present < seen)):
             return seen  # The note is put back as it was.
+        start = of_note(note) if note else past.version_marked(base)
+        revision = 0
+        if start:
+            # A change that is refused is outranked, or its machine would refuse ours in turn.
+            is_doubtful = key in self._conflicts or past.goes_back(start, wanted)
+            revision = revisions.after(max(present, seen), is_doubtful)
         # With no state to go by, it must still be above those of any copy that is older.
-        least = 0 if base else self._pasts.of(self._facts[key]).changes
-        return max(least, max(present, seen) + bool(note or base))
+        return max(revision, seen if base else past.revision())
 
     def send(self) -> int:
         """Returns the number of notes that were written."""

@@ -92,9 +92,9 @@ class Ledger:
     def agree(self, key: str, path: str, mark: Mark, revision: int) -> None:
         seen = self.seen(key)
         if revision > seen.revision:
-            self._revisions[key] = [revision, key not in self._bases]
-        elif seen.revision and mark != self.base(key):
-            self._revisions[key] = [seen.revision, True]
+            self._revisions[key] = [revision, [mark[:2]] if key in self._bases else []]
+        elif revision == seen.revision and seen.versions and mark[:2] not in seen.versions:
+            self._revisions[key] = [revision, [*seen.versions, mark[:2]]]
         self._has_news |= self._bases.get(key) != [path, *mark]
         self._bases[key] = [path, *mark]
 

@@ -1,10 +1,10 @@
 """Telling an old copy of a note, which must undo nothing, from a return that someone meant.
 
-Both hold an earlier version of the fact. But a sync raises a note's revision whenever it writes a
-change, so a restore or an undo on another machine arrives with a revision that is new here.
+Both hold an earlier version of the fact. But a sync raises a note's revision when it writes a
+return, so a restore or an undo on another machine arrives with a revision that is new here.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mwe_core.operations.tending.past import Past
@@ -20,8 +20,14 @@ class Seen(NamedTuple):
     """The highest revision that a note is known to have had."""
 
     revision: int = 0
-    is_shared: bool = True
-    """Several versions may have had it, since a change by hand raises no revision."""
+    versions: Sequence[Mark] = ()
+    """The marks of those that had it, or none if that is not known."""
+
+    def may_have_had(self, version: Version, past: Past) -> bool:
+        """Whether it may be from before the last change that raised no revision."""
+        if version.text in past.texts and self.versions:
+            return version.mark[:2] in self.versions
+        return len(self.versions) != 1
 
 
 def combine_unless_old(
@@ -31,15 +37,15 @@ def combine_unless_old(
     revision: int,
     seen: Seen,
     past: Past,
-    undoes_a_merge: Callable[[], bool],
+    is_put_back: Callable[[], bool],
 ) -> Combined:
     """As `combine`, but the fact stands against an old copy. `revision` is the note's."""
     wanted, conflict, spare = combine(ours, theirs, base)
     if theirs.mark not in (base, ours.mark):
-        seen = seen if base else Seen(past.changes)
+        seen = seen if base else Seen(past.revision())
         is_behind = bool(base) and 0 < revision < seen.revision
-        is_old = is_behind or _is_old_copy(ours, theirs, revision, seen, past)
-        is_old = is_old and not (revision == seen.revision and undoes_a_merge())
+        is_old = is_behind or _is_old_copy(ours, theirs, base, revision, seen, past)
+        is_old = is_old and not (revision == seen.revision and is_put_back())
         if theirs.text not in ("", *past.texts):
             if is_old if base else not ours.text:
                 return Combined(ours, _EDITED_OLD_COPY, theirs.text)
@@ -54,19 +60,17 @@ def combine_unless_old(
     return Combined(wanted, conflict, spare)
 
 
-def _is_old_copy(ours: Version, theirs: Version, revision: int, seen: Seen, past: Past) -> bool:
+def _is_old_copy(
+    ours: Version, theirs: Version, base: Mark | None, revision: int, seen: Seen, past: Past
+) -> bool:
     """Whether a changed note is an earlier version of its fact, or was made from one."""
     if revision > seen.revision or (ours.text, ours.status) == (theirs.text, theirs.status):
         return False
-    only_retires = not theirs.text or (theirs.text == ours.text and ours.status == "active")
     if revision == seen.revision:
-        return seen.is_shared and not only_retires and (past.had(theirs) or _outdated(theirs, past))
+        start = past.version_marked(base) or ours
+        return seen.may_have_had(theirs, past) and past.goes_back(start, theirs)
+    only_retires = not theirs.text or (theirs.text == ours.text and ours.status == "active")
     if past.had(theirs) or only_retires:
         return past.had(theirs)
     # It may have been written afresh, by hand or by a tool that drops the revision.
     return ours.status != "active" or past.is_nearer_than_the_present(theirs.text)
-
-
-def _outdated(theirs: Version, past: Past) -> bool:
-    """As a sync leaves the note of a fact whose edit it could not send."""
-    return not theirs.successor and past.had(theirs._replace(status="active"))

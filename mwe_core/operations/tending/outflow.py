@@ -4,9 +4,9 @@ from datetime import datetime
 
 from mwe_core.model.facts import AUTHOR, Fact
 from mwe_core.model.names import name_of
-from mwe_core.notes import front_matter
+from mwe_core.notes import front_matter, revisions
 from mwe_core.notes.front_matter import Setting
-from mwe_core.notes.note import FOLDERS, REVISION, Note, generated_title, in_force, with_text
+from mwe_core.notes.note import FOLDERS, Note, generated_title, in_force, with_text
 from mwe_core.operations.tending.versions import Version, of_note
 from mwe_core.text.references import names_the_speaker
 
@@ -32,7 +32,7 @@ def new_note(key: str, fact: Fact, version: Version, revision: int) -> str:
         **_state(version, in_force(fact.kind)),
         "verified": version.verified,
     }
-    head = _with_revision(front_matter.changed("", settings), revision)
+    head = revisions.written(front_matter.changed("", settings), revision)
     return head + (version.text and f"{version.text}\n")
 
 
@@ -57,23 +57,18 @@ def revised_note(note: Note, fact: Fact, version: Version, revision: int) -> str
         "created": fact.created.date(),
     }
     settings |= {name: value for name, value in required.items() if not note.fields.get(name)}
-    return _with_revision(front_matter.changed(source, settings), revision)
+    return revisions.written(front_matter.changed(source, settings), revision)
 
 
 def purged_note(note: Note) -> str:
     """Emptied, and marked so that a text which someone then writes in it is not emptied too."""
     settings: dict[str, Setting] = {"id": note.id, "status": "forgotten", "tags": None, **_PURGED}
     source = front_matter.changed(with_text(note.source, ""), settings)
-    return _with_revision(source, note.revision + 1)
+    return revisions.written(source, revisions.after(note.revision, is_doubtful=False))
 
 
 def was_purged(note: Note) -> bool:
     return _PURGED.items() <= note.fields.items()
-
-
-def _with_revision(source: str, revision: int) -> str:
-    """It goes apart from the lines that other changes touch, so that git can merge those."""
-    return front_matter.changed(source, {REVISION: revision}, above="kind") if revision else source
 
 
 def _author(fact: Fact, text: str) -> str | None:

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import pairwise
 
 from mwe_core.model import times
 from mwe_core.model.facts import Entry, Fact
+from mwe_core.notes import revisions
 from mwe_core.operations.actor import Actor
-from mwe_core.operations.tending.versions import Version
+from mwe_core.operations.tending.versions import Mark, Version, finality
 from mwe_core.seams import JournalQuery
 from mwe_core.text.words import word_set
 
-_CHANGES = ("edited", "superseded", "forgotten", "restored")
-_ACTIONS = (*_CHANGES, "shared", "dated")
+_ACTIONS = ("edited", "superseded", "forgotten", "restored", "shared", "dated")
 
 
 class Past:
@@ -23,8 +24,8 @@ class Past:
         self.ends: set[datetime | None] = set()
         self.left_out: set[str] = set()
         """Readers who were taken off this very fact, and did not just lose the whole wiki."""
-        self.changes = len({entry.at for entry in entries if entry.action in _CHANGES})
         status: str = fact.status
+        last, before_each = _version(text, status), {}
         for entry in reversed(entries):
             before = entry.before or {}
             if entry.action == "dated":
@@ -36,20 +37,55 @@ class Past:
                 continue
             text, status = before.get("text", text).strip(), before.get("status", status)
             self.texts.add(text)
-            self._earlier.add(("" if status == "forgotten" else text, status))
+            before_each[entry.at] = _version(text, status)
+            self._earlier.add((before_each[entry.at].text, status))
+        self._versions = [*reversed(before_each.values()), last]
 
     def had(self, version: Version) -> bool:
         return (version.text, version.status) in self._earlier
 
+    def version_marked(self, mark: Mark | None) -> Version | None:
+        for text in ("", *self.texts):
+            if mark and _version(text, "active").mark[0] == mark[0]:
+                return _version(text, str(mark[1]))
+        return None
+
+    def goes_back(self, start: Version, end: Version) -> bool:
+        """Whether a change leads to an earlier status, or to or toward a text before `start`'s."""
+        if finality(end) > finality(start):
+            return True
+        if end.text in ("", start.text):
+            return False
+        texts = [*(one.text for one in self._versions), start.text]
+        earlier = texts[: texts.index(start.text)]
+        return end.text in earlier or _is_nearer(end.text, earlier, start.text)
+
     def is_nearer_than_the_present(self, text: str) -> bool:
-        """Whether a text shares more of its words with an earlier text than with today's."""
-        words = word_set(text)
+        return _is_nearer(text, self.texts, self.present)
 
-        def share(other: str) -> float:
-            others = word_set(other)
-            return len(words & others) / max(1, len(words | others))
+    def revision(self) -> int:
+        """That of its note, had each change been synced."""
+        revision = 0
+        for start, end in pairwise(self._versions):
+            revision = revisions.after(revision, self.goes_back(start, end))
+        return revision
 
-        return max(map(share, self.texts)) > share(self.present)
+
+def _version(text: str, status: str) -> Version:
+    """A text that was only staged or skipped counts as active."""
+    status = status if status in ("forgotten", "superseded") else "active"
+    return Version("" if status == "forgotten" else text, status, None, None)
+
+
+def _is_nearer(text: str, others: Collection[str], than: str) -> bool:
+    """Whether a text shares more of its words with one of the others."""
+    words = word_set(text)
+
+    def share(other: str) -> float:
+        theirs = word_set(other)
+        return len(words & theirs) / max(1, len(words | theirs))
+
+    return max(map(share, others), default=0) > share(than)
 
 
 class Pasts:

@@ -36,7 +36,7 @@ class SyncState:
     bases: dict[str, list[Any]] = field(factory=dict)
     """By key: a path, then the mark of the version that both sides had."""
     revisions: dict[str, list[Any]] = field(factory=dict)
-    """By key: the highest revision seen, and whether the note was changed by hand within it."""
+    """By key: the highest revision seen, and the marks of the versions that had it."""
     unsettled: list[str] = field(factory=list)
     withheld: list[str] = field(factory=list)
     to_empty: list[files.Stamp] = field(factory=list)
@@ -88,6 +88,7 @@ class SyncState:
         _require(str, [*self.keys.values(), *self.facts.values(), *self.unsettled, *self.withheld])
         _require(str, (path for path, _, _, _ in self.bases.values()))
         _require(str, (base[-1] for base in self.bases.values() if base[-1] is not None))
+        _require(list, (marks for _, marks in self.revisions.values()))
         _require(int, [self.mark[0], *(number for number, _ in self.revisions.values())])
         self.stamps = {path: stamp for path, stamp in self.stamps.items() if path in self.keys}
 

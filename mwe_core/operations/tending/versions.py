@@ -66,7 +66,7 @@ def combine(ours: Version, theirs: Version, base: Mark | None) -> Combined:
     if theirs.mark == base:
         return Combined(ours)
     # The note wins a tie, since git has already carried it to the other machines.
-    winner, other = sorted((theirs, ours), key=_finality)
+    winner, other = sorted((theirs, ours), key=finality)
     was_edited = other.mark[0] != base[0] if base else bool(winner.text)
     if other.text and other.text != winner.text and was_edited:
         return Combined(winner, "both sides changed it; each text is kept", other.text)
@@ -77,5 +77,6 @@ def combine(ours: Version, theirs: Version, base: Mark | None) -> Combined:
     return Combined(winner)
 
 
-def _finality(version: Version) -> int:
+def finality(version: Version) -> int:
+    """Lower for a status that comes later in a fact's life."""
     return ("forgotten", "superseded", "active").index(version.status)
