@@ -107,7 +107,10 @@ class Model:
     def edit(self, row, user, text):
         self.end(row)
         if not self.is_inside(row.sender, row.wiki):
-            self.take_off(row, {row.sender}, f"user:{user}")
+            is_inside = self.has_access(user, row.wiki)  # Anyone's upkeep takes in a hand edit.
+            self.take_off(
+                row, {row.sender}, f"user:{user}" if is_inside else self.wikis[row.wiki][0]
+            )
         row.past.add(row.text)
         row.text, row.writer, row.edited_at = text, f"user:{user}", next(self.clock)
 
