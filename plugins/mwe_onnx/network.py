@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from mwe_core import EmbedderError
 from mwe_core.seams import Vectors
 from mwe_onnx.files import TOKENIZER, folder_of, settings
 from mwe_onnx.options import Options
+from mwe_onnx.tokenizing import Tokenizing
 from mwe_onnx.vocabulary import Vocabulary
 
 _USUAL_WINDOW = 512
@@ -21,10 +21,8 @@ _POOLED_OUTPUT = "sentence_embedding"
 class Network:
     def __init__(self, options: Options) -> None:
         folder = folder_of(options.model, options.file)
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer = Tokenizing((folder / TOKENIZER).read_text("utf-8"))
         self._window = options.window or _window(folder, self._tokenizer)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
         self._session = _session(folder / options.file, options.threads)
         self._inputs = [node.name for node in self._session.get_inputs()]
         outputs = [node.name for node in self._session.get_outputs()]
@@ -38,13 +36,13 @@ class Network:
 
     def vector(self, text: str) -> Vectors:
         """The mean of the text's windows, each weighed by its length."""
-        encoding = self._tokenizer.encode(text)
-        ids, of_text = encoding.ids, encoding.sequence_ids
+        ids = self._tokenizer.ids(text, marks=True)
         if len(ids) <= self._window:
             return self._run(ids)
         # Each window gets the marks that the tokenizer put around the whole, such as [CLS].
-        start, end = of_text.index(0), len(ids) - of_text[::-1].index(0)
-        before, body, after = ids[:start], ids[start:end], ids[end:]
+        body = self._tokenizer.ids(text)
+        start = next(at for at in range(len(ids)) if ids[at : at + len(body)] == body)
+        before, after = ids[:start], ids[start + len(body) :]
         room = self._window - len(before) - len(after)
         windows = [body[at : at + room] for at in range(0, len(body), room)]
         vectors = [self._run(before + window + after) for window in windows]
@@ -82,9 +80,9 @@ def _session(path: Path, threads: int) -> Any:
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
-def _window(folder: Path, tokenizer: Tokenizer) -> int:
+def _window(folder: Path, tokenizer: Tokenizing) -> int:
     stated = settings(folder, "sentence_bert_config.json").get("max_seq_length")
-    stated = stated or (tokenizer.truncation or {}).get("max_length")
+    stated = stated or tokenizer.stated_window
     # A tokenizer that knows no limit states a huge one here.
     longest = settings(folder, "tokenizer_config.json").get("model_max_length") or _USUAL_WINDOW
     return int(stated or min(longest, _USUAL_WINDOW))

@@ -4,38 +4,46 @@ An English model turns most Chinese and every emoji into one unknown token, and 
 letter by letter. Either way, unrelated texts get much the same vector.
 """
 
-import json
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
-from tokenizers import Tokenizer
+import regex
+
+from mwe_onnx.tokenizing import Tokenizing
 
 # all-MiniLM-L6-v2 has under 500 tokens in any script but Latin. Multilingual models have thousands.
 _FEWEST_TOKENS = 1000
+# As BERT cuts a text up: one sign that it does not know makes the whole word unknown.
+_WORD = regex.compile(r"[^\s\p{P}\p{Han}$+<=>^`|~]+|\S")
 
 
 class Vocabulary:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        described = tokenizer.to_str()
-        self._tokenizer = Tokenizer.from_str(described)  # A copy, since its owner may truncate.
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        model = json.loads(described)["model"]
-        self._unknown = model.get("unk_id", tokenizer.token_to_id(model.get("unk_token") or ""))
+    def __init__(self, tokenizer: Tokenizing) -> None:
+        self._tokenizer = tokenizer
         self.unread = lru_cache(maxsize=1024)(self._unread)
 
     def _unread(self, text: str) -> str:
         """The characters of unknown tokens and of scripts that it hardly knows, without case."""
         text = unicodedata.normalize("NFKC", text)
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
         places: set[int] = set()
-        for token, span in zip(encoding.ids, encoding.offsets, strict=True):
-            if token == self._unknown:
-                places.update(range(*span))
+        if self._has_unknown(text):
+            for word in _WORD.finditer(text):
+                places.update(word.start() + at for at in self._unknown_in(word[0]))
         if not text.isascii():
             places.update(at for at, sign in enumerate(text) if self._is_foreign(sign))
         return "".join(text[at] for at in sorted(places) if _bears_meaning(text[at])).casefold()
+
+    def _has_unknown(self, text: str) -> bool:
+        return self._tokenizer.unknown in self._tokenizer.ids(text)
+
+    def _unknown_in(self, word: str) -> Iterable[int]:
+        """The places of the signs that it does not know, or all if it knows no part of the word."""
+        ids = self._tokenizer.ids(word)
+        if self._tokenizer.unknown not in ids:
+            return ()
+        return (at for at, sign in enumerate(word) if len(ids) == 1 or self._has_unknown(sign))
 
     def _is_foreign(self, sign: str) -> bool:
         script = _script(sign)
@@ -43,9 +51,8 @@ class Vocabulary:
 
     @cached_property
     def _tokens_in(self) -> Counter[str | None]:
-        """By script. Decoded, since some tokenizers keep their tokens as bytes."""
-        ids = [[token] for token in self._tokenizer.get_vocab().values()]
-        return Counter(_script(token[-1]) for token in self._tokenizer.decode_batch(ids) if token)
+        """By script."""
+        return Counter(_script(token[-1]) for token in self._tokenizer.tokens() if token)
 
 
 @cache

@@ -57,11 +57,14 @@ class SentenceEmbedder:
         """None for a model of word vectors, whose tokenizer is of another library."""
         from tokenizers import Tokenizer
 
+        from mwe_onnx.tokenizing import Tokenizing
         from mwe_onnx.vocabulary import Vocabulary
 
         tokenizer = self._encoder.tokenizer
         tokenizer = getattr(tokenizer, "backend_tokenizer", tokenizer)
-        return Vocabulary(tokenizer) if isinstance(tokenizer, Tokenizer) else None
+        if not isinstance(tokenizer, Tokenizer):
+            return None
+        return Vocabulary(Tokenizing(tokenizer.to_str()))
 
     def _fits(self, text: str) -> bool:
         encoder = self._encoder

@@ -48,3 +48,9 @@ def test_accents_and_quotes_are_read(parts):
 def test_one_vector_for_other_foreign_words_is_no_likeness():
     silent = SimpleNamespace(embed=shared("embedder", "onnx").embed)
     assert Cosine(silent).score(*UNREAD[0]) == 0
+
+
+def test_only_the_words_that_the_model_cannot_read_are_named():
+    unread = shared("embedder", "onnx").unread
+    assert unread("Bring tea,milk🥛 and x+y") == "milk🥛"
+    assert unread(f"{FILLER * 40}The cat is 猫") == "猫"
