@@ -287,6 +287,7 @@ def test_upkeep_starts_afresh_on_a_store_that_was_replaced(ana, page, tmp_path):
     shutil.copy(tmp_path / "backup" / "mwe.db", ana.home)
     with Memory.open(ana.home) as restored:
         assert restored.upkeep().swept == 1
+        assert [(pair.a_text, pair.b_text) for pair in restored.review()] == [("Clay", "Grog")]
 
 
 def test_regions_in_a_file_that_cannot_be_a_page_are_reported(ana, page):
@@ -309,6 +310,28 @@ def test_a_stale_editor_does_not_undo_a_correction(ana, upkeep):
     assert (pair.a_text, pair.b_text) == ("The rent is 950", "The rent is 900 a month")
     replace(page_of(ana), "is 950", "is 1000")
     assert upkeep() == Tended(edited=1)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "current", "typed", "is_stale"),
+    [
+        ("on monday", "on Friday", "on Monday", True),
+        ("on mondy", "on Friday", "on Monday", True),
+        ("at the cafe", "at the pub", "at the café", True),
+        ("5 mg", "50 mg", "5mg", True),
+        ("5mg", "50mg", "5 mg", True),
+        ("for 1000", "for 1200", "for 1,000", True),
+        ("5mg", "50 mg", "50mg", False),
+        ("on monday", "on friday", "on Friday", False),
+        ("on Tuesday", "on Friday", "on Thursday", False),
+        ("at 9am", "at 2pm", "at 10am", False),
+    ],
+)
+def test_an_earlier_word_spelt_anew_is_stale(ana, earlier, current, typed, is_stale):
+    ana.edit(ana.capture(f"Take it {earlier}").fact_id, f"Take it {current}")
+    replace(page_of(ana), current, typed)
+    assert ana.upkeep().to_review == is_stale
+    assert texts(ana.list()) == [f"Take it {current if is_stale else typed}"]
 
 
 @pytest.mark.parametrize("where", ["above", "below", "a.md", "z.md"])
@@ -367,6 +390,8 @@ FORMATTED = {
     "Notes\n\nTitle\n---\nbody": "Notes\n\n## Title\n\nbody",
     "Code:\n```js\na={b:'c'}\n```\nend": 'Code:\n\n```js\na = { b: "c" };\n```\n\nend',
     "Marks &amp; Spencer": "Marks & Spencer",
+    "Sum:\n\n```js\nf(.5, 1.50, 'a');\n```\n.": 'Sum:\n\n```js\nf(0.5, 1.5, "a");\n```\n.',
+    "See [it](<l.md> 'Lease')": 'See [it](l.md "Lease")',
 }
 
 
@@ -397,6 +422,17 @@ def test_an_edit_beside_markup_is_taken(ana):
         "Pack:\n- rib\n- wire\n- sponge": "Pack:\n- rib\n- sponge",
         "if hot:\n    wait(10)": "if hot:\n    wait(100)",
         "Use , here": "Use ; here",
+        "Rent is 100, see [lease](l.md)": "Rent is 1000, see [lease](l.md)",
+        "Cool to -5, see [log](k.md)": "Cool to +5, see [log](k.md)",
+        "The cap is MAX_SIZE": "The cap is LIMIT",
+        "Set user_id": "Set `account`",
+        "Wax is ~5 euros": "Wax is 6 euros",
+        "Save to C:\\a\\b": "Save to D:\\c",
+        "Load from C:\\a": "Load from C:\\b\\c",
+        "```\nx = a + b\n```": "```\nx = a - b\n```",
+        "```\nwait(30)\n```": "```\nwait(300)\n```",
+        "Do:\n1. wedge\n2. throw\n3. trim": "Do:\n1. wedge\n2. trim",
+        "Ask:\n- Ben\n- Cleo": "Ask:\n- Dora",
     }
     for text, edited in edits.items():
         ana.capture(text)

@@ -1,16 +1,20 @@
 """Telling a person's change to a region's text from a Markdown formatter's.
 
 A formatter turns `__init__` into `**init**` and drops indentation, and a person may do the same on
-purpose. So only a change of layout is surely no edit, and any other change of markup is in doubt.
+purpose. So only a change of layout is surely no edit, and any other change of markup is in doubt,
+unless the markup came or went with words.
 """
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from urllib.parse import unquote
 
 import regex
 
+from mwe_core.home.formatted_code import has_formatted_code
 from mwe_core.text.differences import common_ends
 from mwe_core.text.words import UNSPACED
 
@@ -26,8 +30,8 @@ _MARKUP = "|".join(
 )
 _WORD = rf"[\w--_{UNSPACED}]++"
 _TOKEN = regex.compile(rf"({_MARKUP})|({_WORD}|\S)", regex.VERSION1 | regex.MULTILINE)
-_CODE_OR_LINK = re.compile(r"```|~~~|\]\(")
-_CODE_WORD = re.compile(r"[^\W_]+")
+_ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]|%[0-9A-F]{2}")
+_ITEM_NUMBER = re.compile(r"^([ \t>]*+)\d++(?=[.)]\s)", re.MULTILINE)
 _DIFFED_TOKENS = 5000  # The diff is quadratic. Past this, the whole middle is one change.
 
 type _Token = tuple[str, str]
@@ -48,38 +52,52 @@ class KnownTexts:
 def may_be_formatted(old: str, new: str) -> bool:
     """Whether any of the change is of a kind that formatters make, whatever else changed too."""
     old, new = old.replace("[X]", "[x]"), new.replace("[X]", "[x]")
-    if _CODE_OR_LINK.search(old) and _code_words(old) == _code_words(new):
+    if has_formatted_code(old, new):
         return True
-    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    start, tail = common_ends(before, after)
-    before, after = before[start : len(before) - tail], after[start : len(after) - tail]
+    before, after = _changed_tokens(old, new)
     if _words(before) == _words(after):
         return True
-    old_markup, new_markup = Counter(_markup(before)), Counter(_markup(after))
-    if old_markup - new_markup and new_markup - old_markup:
+    # Whoever adds or cuts an item of a list numbers the others anew.
+    before, after = _changed_tokens(*(_ITEM_NUMBER.sub(r"\g<1>1", text) for text in (old, new)))
+    if _swaps_markup(before, after):
         return True
-    if max(len(before), len(after)) > _DIFFED_TOKENS:
-        return _changes_markup(before, after)
+    steps = [("replace", 0, len(before), 0, len(after))]
+    if max(len(before), len(after)) <= _DIFFED_TOKENS:
+        steps = list(SequenceMatcher(None, before, after).get_opcodes())
     return any(
-        tag != "equal" and _changes_markup(before[a:b], after[c:d])
-        for tag, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes()
+        tag != "equal" and _changes_markup(before[a:b], after[c:d]) for tag, a, b, c, d in steps
+    )
+
+
+def _changed_tokens(old: str, new: str) -> tuple[list[_Token], list[_Token]]:
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    start, tail = common_ends(before, after)
+    return before[start : len(before) - tail], after[start : len(after) - tail]
+
+
+def _swaps_markup(before: list[_Token], after: list[_Token]) -> bool:
+    """Whether one way to start a line, or to write emphasis, gave way to another."""
+    old, new = Counter(_markup(before)), Counter(_markup(after))
+    return any(
+        all(any(markup[0] in signs for markup in side) for side in (old - new, new - old))
+        for signs in ("\n", "*_~\\")
     )
 
 
 def _changes_markup(before: list[_Token], after: list[_Token]) -> bool:
-    """Markup that only comes or goes along with words, as a list's item does, is a person's."""
+    """Markup that comes or goes along with words, as a list's item does, is a person's."""
     if not (_words(before) or _words(after)):
         return True
     if not (before and after):
         return False
-    old, new = _markup(before), _markup(after)
-    rest = iter(new)
-    is_kept = all(markup in rest for markup in old)
-    return not is_kept or sum(map(_is_escape, new)) > sum(map(_is_escape, old))
-
-
-def _is_escape(markup: str) -> bool:
-    return "\\" in markup or markup.startswith("%")
+    old, new = ("".join(map("".join, tokens)) for tokens in (before, after))
+    if len(_ESCAPE.findall(new)) > len(_ESCAPE.findall(old)):
+        return True
+    # As `&amp;` becomes `&`, and an item's number becomes part of the line above.
+    lost = {*_markup(before)} - {*_markup(after)}
+    spelt_out = (unquote(html.unescape(markup)).strip() for markup in lost)
+    plain = re.sub(r"\d+", "1", "".join(_words(after)))
+    return any(signs and signs in plain for signs in spelt_out)
 
 
 def _lines(text: str) -> tuple[str, ...]:
@@ -92,9 +110,3 @@ def _markup(tokens: list[_Token]) -> list[str]:
 
 def _words(tokens: list[_Token]) -> list[str]:
     return [word for _, word in tokens if word]
-
-
-def _code_words(text: str) -> list[str]:
-    """Formatters change the signs in code and links, and respell `0XAB`, `.5` and `1.50`."""
-    words = _CODE_WORD.findall(text.lower())
-    return [word for word in (one.strip("0") for one in words) if word]

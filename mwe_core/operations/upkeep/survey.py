@@ -31,6 +31,7 @@ _WENT_BACK = "its region was back on an earlier page, perhaps in a stale save: `
 _OTHER_WIKI = "its region was put in another wiki, and a fact cannot change its wiki"
 _COPY = "typed on the page in a copy of its region"
 _ROW_CHANGED = "typed on the page while the fact changed"
+_UNKNOWN = "rendered from a text that the store has lost, perhaps to an older backup or archive"
 _CONFLICT = (
     "It holds the markers of a merge conflict, so it is left as it is. Resolve the conflict."
 )
@@ -189,7 +190,10 @@ class Survey:
             text = self._new_text(fact, where, region)
             if text is None:
                 continue
-            if found[1:] or where != self.moves.get(fact.id, fact.page):
+            placed = self.sheets[where].recorded.get(fact.id)
+            if placed and placed.digest == digest(region.body):
+                self.held[fact.id, text] = _UNKNOWN
+            elif found[1:] or where != self.moves.get(fact.id, fact.page):
                 self.held[fact.id, text] = _COPY
             elif row_changed or not may_change:
                 self.held[fact.id, text] = _ROW_CHANGED
@@ -208,10 +212,12 @@ class Survey:
                 self.held[fact.id, text] = _OTHER_WIKI
 
     def _new_text(self, fact: Fact, page: str, region: markers.Region) -> str | None:
-        """The region's text, unless the fact has had it, or it has been to review."""
+        """The region's text, unless the fact has had it, or it has been to review.
+
+        What this home rendered counts too, since the store may have gone back in time.
+        """
         body = markers.with_line_feeds(region.body)
-        rendered = self.sheets[page].recorded.get(fact.id)
-        if not fact.text or (rendered and rendered.digest == digest(body)):
+        if not fact.text or body == fact.text.encode():
             return None
         text = body.decode(errors="surrogateescape")
         if fact.id not in self._known:
