@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from mwe_core import InvalidInput, Memory, WikiError
+from mwe_core import AccessDenied, InvalidInput, Memory, WikiError
 from mwe_core.seams import hookimpl
 from support import KILN, page_of, snapshot, start, texts
 
@@ -112,6 +112,34 @@ def test_an_archive_does_not_join_a_strangers_group(lived_in, tmp_path):
         with pytest.raises(WikiError, match="team"):
             copy.import_file(io.BytesIO(archive(lived_in, all=True)), format="archive")
         assert copy.list() == []
+
+
+@pytest.mark.parametrize("importer", ["ben", "ana"])
+def test_a_wiki_that_the_exporter_has_left_does_not_become_theirs(
+    ana, ben, team, tmp_path, new_store, importer
+):
+    ana.share_wiki("ana", ["user:ben"])
+    for wiki in ("ana", team):
+        ben.capture(f"Said in {wiki}", wiki=wiki, private=True)
+    ana.share_wiki("ana", revoke=["ben"])
+    ana.remove_from_group(team, ["ben"])
+    with Memory.open(tmp_path / "copy", user=importer, store=new_store) as copy:
+        assert copy.import_file(io.BytesIO(archive(ben)), format="archive").captured == 2
+        guest, host = copy.as_user("ben"), copy.as_user("ana")
+        assert (guest.list(), copy.doctor()) == (ben.list(), [])
+        assert [wiki.name for wiki in guest.wikis()] == ["ben"]
+        host.capture("Mine")
+        host.add_to_group(team, ["ana"])
+        assert (texts(host.list()), copy.upkeep().problems) == (["Mine"], ())
+        guest.forget(*(fact.id for fact in guest.list()), purge=True)
+        assert (guest.list(), copy.doctor()) == ([], [])
+
+
+def test_an_importer_who_is_a_group_in_the_archive_imports_nothing(lived_in, tmp_path):
+    with Memory.open(tmp_path / "copy", user="team", store="sqlite") as copy:
+        with pytest.raises(AccessDenied, match="names a group"):
+            copy.import_file(io.BytesIO(archive(lived_in, all=True)), format="archive")
+        assert copy.as_user("ana").list() == []
 
 
 def test_a_backup_taken_while_writers_run_restores_whole(ana, tmp_path):

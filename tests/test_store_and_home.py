@@ -134,6 +134,24 @@ def test_every_command_says_that_the_store_is_missing(mwe, home, lose, tmp_path)
     assert (KILN in mwe("list").out, mwe("doctor").code) == (True, 0)
 
 
+def test_a_text_newer_than_the_archive_that_brings_the_store_back_goes_to_review(
+    mwe, lose, tmp_path
+):
+    rent = mwe("capture", "The rent is 900", "--json").json["fact_id"]
+    mwe("export", tmp_path / "all.jsonl", "--all")
+    mwe("edit", rent, "The rent is 950")
+    lose()
+    assert (mwe("import", tmp_path / "all.jsonl").code, mwe("upkeep").code) == (0, 0)
+    assert ("is 900" in mwe("list").out, mwe("review").out.count("950")) == (True, 1)
+
+
+def test_a_home_that_has_stored_no_fact_may_change_its_store(mwe, monkeypatch):
+    assert (mwe("reindex").code, mwe("wiki", "create", "plans").code) == (0, 0)
+    monkeypatch.delenv("MWE_STORE", raising=False)
+    mwe("config", "store", "sqlite:///new.db")
+    assert mwe("capture", KILN).code == 0
+
+
 def test_a_home_with_no_pages_misses_its_store_too_until_it_is_moved_aside(mwe, home, lose):
     mwe("ingest", KILN)
     lose()

@@ -1,4 +1,4 @@
-"""Whether a home has stored anything, which tells a missing store from one that is not made yet."""
+"""Whether a home has stored a fact, which tells a missing store from one that is not made yet."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -165,8 +165,7 @@ def changing(engine: Engine, user: str) -> Iterator[Change]:
                     engine.tree.residents.add([user])
                 _announce_returns(engine, change)
             entries += change.entries
-            if entries:
-                engine.note_stored()
+            engine.note_stored(entries)
             if change.instead_of_rendering:
                 change.instead_of_rendering()
             else:

@@ -11,6 +11,7 @@ from mwe_core.home import settings
 from mwe_core.home.store_mark import StoreMark
 from mwe_core.home.tree import PageTree
 from mwe_core.model.errors import InvalidInput, PluginError, StoreError
+from mwe_core.model.facts import Entry
 from mwe_core.seams import Curator, Embedder, FactQuery, Metric, Reranker, Setup, Store
 from mwe_core.seams.registry import SEAMS, Registry, check_object, name_in
 
@@ -74,10 +75,11 @@ class Engine:
             return not os.path.islink(f"{self.home}{os.sep}mwe.db")
         return not getattr(self.part("store"), "shared", True)
 
-    def note_stored(self) -> None:
-        """Call this after a commit. From then on, an empty store is a missing one."""
-        self._store_is_there = True
-        self._store_mark.set()
+    def note_stored(self, entries: Iterable[Entry]) -> None:
+        """Call this after a commit. Once a fact is stored, an empty store is a missing one."""
+        if any(entry.fact_id for entry in entries):
+            self._store_is_there = True
+            self._store_mark.set()
 
     def part(self, seam: str, spec: str | None = None) -> Any:
         """The configured part for a seam, or the one that `spec` names."""

@@ -13,7 +13,7 @@ from mwe_core.model.facts import Entry
 from mwe_core.model.names import GLOBAL, name_of
 from mwe_core.model.results import Imported
 from mwe_core.operations import index_record
-from mwe_core.operations.actor import NAMES, Account, save_account
+from mwe_core.operations.actor import NAMES, Account, Actor, save_account
 from mwe_core.operations.bulk import collector_paused
 from mwe_core.operations.drafting import placed
 from mwe_core.operations.engine import Engine
@@ -50,14 +50,14 @@ def import_archive(
         with engine.tree.lock():
             with store.writing() as transaction:
                 accounts = _add_names(transaction, archive)
+                Actor(transaction, user)  # Refuses an importer whose name the archive gives away.
                 new, entries = _add_rows(engine, transaction, archive)
                 for batch, indexed in batches:
                     filed = {at: fact for at, fact in enumerate(batch) if fact.id in new}
                     indexed.write(transaction, filed)
                 residents = _residents(Household(engine, transaction, user), archive, accounts)
             heard = entries + _arrivals(archive, new, entries)
-            if heard:
-                engine.note_stored()
+            engine.note_stored(heard)
             engine.tree.residents.add([user, *residents])
             pages = {
                 Path(engine.tree.folder(wiki), page): data for wiki, page, data in archive.pages
@@ -85,9 +85,10 @@ def _add_names(transaction: Transaction, archive: Archive) -> dict[str, Account]
         if principal.startswith("group:"):
             group = {"kind": "group", "owner": principal, "shared_with": [principal], "members": []}
             accounts.setdefault(name_of(principal), group)
-    for fact in archive.facts.values():
-        kind = "user" if f"user:{fact.wiki}" == fact.owner else "wiki"
-        accounts.setdefault(fact.wiki, {"kind": kind, "owner": fact.owner, "shared_with": []})
+    # A fact's owner need not hold its wiki, so any other wiki is left without a holder.
+    for wiki in {fact.wiki for fact in archive.facts.values()}:
+        if (owner := f"user:{wiki}") in principals:
+            accounts.setdefault(wiki, {"kind": "user", "owner": owner, "shared_with": []})
     merged = dict(transaction.records(NAMES))
     for name, account in accounts.items():
         held = merged.setdefault(name, account)
