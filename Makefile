@@ -2,13 +2,14 @@ VERSION := $(shell cat .python-version)
 PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 EXAMPLE := .venv/example
+TOKENIZERS := .venv/tokenizers
 
-.PHONY: demo test test-quick test-example
+.PHONY: demo test test-quick test-example test-onnx
 
 demo: .venv/.base
 	@$(BIN)/mwe demo
 
-test: .venv/.all test-example
+test: .venv/.all test-example test-onnx
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -23,6 +24,11 @@ test-example: .venv/.dev
 	rm -rf $(EXAMPLE)
 	$(BIN)/pip install --quiet --no-deps --target $(EXAMPLE) examples/plugin
 	PYTHONPATH=$(EXAMPLE) $(BIN)/pytest -q examples/plugin
+
+# The extra `onnx` alone gets a newer tokenizers than sentence-transformers allows.
+test-onnx: .venv/.all
+	$(BIN)/pip install --quiet --no-deps --upgrade --target $(TOKENIZERS) tokenizers
+	PYTHONPATH=$(TOKENIZERS) $(BIN)/pytest tests/test_kit.py tests/models -k onnx
 
 .venv/.python: .python-version
 	@$(PYTHON) -c '' 2>/dev/null || { \
