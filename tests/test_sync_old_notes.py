@@ -309,3 +309,75 @@ def test_every_edit_travels_though_it_is_like_an_earlier_text(ana, there, team, 
         assert (sync().conflicts, sync(there).conflicts, texts(there.list())) == ((), (), [text])
     there.edit(there.list()[0].id, "Rent 900")
     assert (sync(there).conflicts, sync().conflicts, texts(ana.list())) == ((), (), ["Rent 900"])
+
+
+def test_a_formatter_changes_no_fact_but_an_edit_of_markup_travels(ana, there, team, notes, sync):
+    text = "Exports go in __init__.py"
+    fact = ana.capture(text, wiki=team).fact
+    ana.edit(fact.id, text := f"{text} now")
+    sync(), sync(there)
+    path = notes / "memory" / f"{fact.id}.md"
+    for _ in range(2):
+        path.write_text(path.read_text().replace("__init__", "**init**"))
+        assert "formatter" in sync().conflicts[0].reason
+        assert (sync(there).conflicts, len(ana.review())) == ((), 1)
+        assert texts(ana.list()) == texts(there.list()) == [text]
+    path.write_text(path.read_text().replace("\nExports go", "\nExports\ngo"))
+    assert (sync().sent, texts(ana.list())) == (0, [text])
+    ana.edit(fact.id, text := "Exports go in `__init__.py` now")
+    assert (sync().conflicts, sync(there).conflicts, texts(there.list())) == ((), (), [text])
+
+
+def test_an_edit_of_a_note_whose_fact_went_private_is_private_too(ana, ben, team, notes, sync):
+    fact = ana.capture(TITLE, wiki=team).fact
+    sync()
+    write_note(notes, f"memory/{fact.id}.md", f"{TITLE} and asthma", id=fact.id)
+    ana.share(fact.id, private=True)
+    sync(), sync()
+    assert (len(ana.list()), ben.list(), files_with(b"diabetes", notes)) == (2, [], [])
+
+
+def test_sharing_a_wiki_leaves_out_private_history_and_conflicts(ana, ben, notes, tmp_path):
+    write_note(tmp_path / "old", "memory/a.md", TITLE, status="superseded")
+    ana.import_file(tmp_path / "old", private=True)
+    fact = ana.capture("Rent 900", private=True).fact
+    ana.sync(notes, private=True)
+    ana.edit(fact.id, "Rent 950")
+    write_note(notes, f"memory/{fact.id}.md", "Rent 990", id=fact.id)
+    ana.sync(notes, private=True)
+    ana.share_wiki("ana", ["user:ben"], existing=True)
+    assert (len(ana.list(all=True)), ben.list(all=True)) == (3, [])
+
+
+@pytest.mark.parametrize("first", ["import", "sync"])
+@pytest.mark.parametrize("then", ["import", "sync"])
+@pytest.mark.parametrize("purge", [True, False])
+def test_a_second_file_of_its_name_brings_no_note_back(ana, team, notes, sync, first, then, purge):
+    routes = {"sync": sync, "import": lambda: ana.import_file(notes, wiki=team)}
+    write_note(notes, "memory/a/Flat.md", "The rent is 900")
+    routes[first]()
+    (fact,) = ana.list()
+    ana.forget(fact.id, purge=True) if purge else ana.supersede(fact.id, "The rent is 950")
+    write_note(notes, "memory/b/Flat.md", "On the third floor")
+    for _ in range(2):
+        routes[then]()
+        current = [] if purge else ["The rent is 950", "Flat\n\nOn the third floor"]
+        assert texts(ana.list()) == current
+
+
+def test_a_change_travels_between_machines_that_gave_a_note_other_ids(ana, there, notes, sync):
+    write_note(notes, "memory/a/Flat.md", "The rent is 900")
+    sync()
+    write_note(notes, "memory/b/Flat.md", "On the third floor")
+    sync(), sync(there)
+    there.forget(there.list()[0].id)
+    sync(there), sync()
+    assert (texts(ana.list()), len(snapshot(notes))) == (["Flat\n\nOn the third floor"], 2)
+
+
+def test_an_import_refuses_by_name_a_file_named_as_a_purged_one(ana, team, notes):
+    write_note(notes, "todo.md", TITLE)
+    ana.import_file(notes)
+    ana.forget(ana.list()[0].id, purge=True)
+    write_note(notes, "todo.md", "Buy milk")
+    assert [one.path for one in ana.import_file(notes, wiki=team).refusals] == ["todo.md"]

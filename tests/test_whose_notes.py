@@ -197,3 +197,66 @@ def test_two_authors_notes_stay_apart_in_the_wiki(ana, team, notes):
     assert ana.import_file(notes).captured == 2
     ana.sync(notes, wiki=team)
     assert len(ana.consolidate(wiki=team).superseded) == 1
+
+
+@pytest.mark.parametrize("path", ["{}/allergies.md", "memory/{}/notes.md", "memory/{}/a.md"])
+def test_untitled_notes_in_two_folders_go_to_review(ana, team, notes, path):
+    for name in ("Ben", "Cleo"):
+        write_note(notes, path.format(name), ALLERGY)
+        assert ana.import_file(notes).captured == 1
+    result = ana.consolidate(notes=notes, kind="memory")
+    assert (result.superseded, len(result.review)) == ((), 1)
+    ana.sync(notes, wiki=team, kind="memory")
+    assert (ana.consolidate().superseded, len(ana.list())) == ((), 4)
+
+
+def test_users_who_differ_by_case_stay_apart_in_the_wiki_and_its_notes(ana, team, notes, tmp_path):
+    for user, captured in (("cus_AbC", 1), ("cus_abc", 1), ("cus_aBc", 1), ("cus_AbC", 0)):
+        (tmp_path / "rows.csv").write_text(f"user_id,text\n{user},Likes tea")
+        assert ana.import_file(tmp_path / "rows.csv", wiki=team).captured == captured
+    ana.sync(notes, wiki=team)
+    assert ana.consolidate().superseded == ana.consolidate(notes=notes).superseded == ()
+
+
+@pytest.mark.parametrize("column", ["updated_at", "expiration_date", "categories"])
+def test_another_tools_column_costs_no_row(ana, tmp_path, caplog, column):
+    (tmp_path / "rows.csv").write_text(f"text,{column}\nOrder clay,05/01/2024 {'x' * 2000}")
+    assert (ana.import_file(tmp_path / "rows.csv").captured, column in caplog.text) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("column", "said"),
+    [("assistant", ("Hi", "Clay")), ("reply", ("How?", "tell me how to fire it", "Order clay."))],
+)
+def test_what_a_user_said_is_no_user(ana, tmp_path, column, said):
+    rows = "".join(f"{one},Answer {at}\n" for at, one in enumerate(said))
+    (tmp_path / "chat.csv").write_text(f"user,{column}\n{rows}")
+    ana.import_file(tmp_path / "chat.csv", column=column)
+    assert [(fact.text, fact.topics) for fact in ana.list()] == [
+        (f"Answer {at}", ()) for at in range(len(said))
+    ]
+
+
+def test_a_note_with_no_author_gets_it_from_the_machine_where_it_was_said(
+    ana, team, notes, tmp_path
+):
+    fact = ana.capture("I am allergic", wiki=team).fact
+    path = write_note(notes, f"memory/{fact.id}.md", fact.text, id=fact.id, kind="memory")
+    with Memory.open(tmp_path / "there", user="ben", store="sqlite") as there:
+        there.add_to_group("team", ["ben"])
+        there.capture("I am allergic", wiki=team)
+        for memory in (there, ana, there):
+            memory.sync(notes, wiki=team)
+        assert ("author: ana" in path.read_text(), there.list()[1].topics) == (
+            True,
+            ("author:ana",),
+        )
+        assert there.consolidate().superseded == ana.consolidate().superseded == ()
+
+
+def test_a_fact_without_its_files_name_gains_none_by_an_edit(ana, team, notes):
+    path = write_note(notes, "memory/flat.md", "Rent 900", title="x", generated_title="true")
+    ana.sync(notes, wiki=team)
+    path.write_text("Rent 950")
+    ana.sync(notes, wiki=team)
+    assert texts(ana.list()) == ["Rent 950"]

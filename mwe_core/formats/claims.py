@@ -1,22 +1,25 @@
 """Records as claims."""
 
+import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from attrs import asdict
 
 from mwe_core.formats.columns import NAMES, column_of
 from mwe_core.formats.tables import Record
-from mwe_core.formats.users import user_of
+from mwe_core.formats.users import user_of, user_topics
+from mwe_core.model import times
 from mwe_core.model.errors import InvalidInput
-from mwe_core.model.facts import WHOSE, Claim, listed
-from mwe_core.model.limits import LABEL_CHARACTERS
+from mwe_core.model.facts import Claim, clean_topics, listed
 from mwe_core.text.authors import author_topics
 
 _AUDIENCE = ("wiki", "owner", "allow", "private")
 _YES = ("true", "yes", "y", "1", "x")
 _NO = ("false", "no", "n", "0")
+
+log = logging.getLogger("mwe")
 
 
 def claims_from(
@@ -26,10 +29,16 @@ def claims_from(
     given = {name: value for name, value in asdict(defaults).items() if value not in (None, False)}
     del given["text"]
     fixed = _AUDIENCE if given.keys() & {"allow", "private"} else given.keys() & {*_AUDIENCE}
+    unread: set[str] = set()
     for line, record in records:
         if isinstance(record, InvalidInput):
             yield line, record
             continue
+        for column in () if text_only else sorted(_unreadable(record)):
+            record = record | {column: None}
+            if column not in unread:
+                unread.add(column)
+                log.warning("Line %d: %s is left out wherever it cannot be read.", line, column)
         try:
             own = {} if text_only or len(record) == 1 else _fields(record, fixed)
             # Whatever the options, and for any mark that is not a plain no.
@@ -43,10 +52,20 @@ def claims_from(
             yield line, refusal
 
 
+def _unreadable(record: Record) -> Iterator[str]:
+    """Other tools' names for optional fields. They may mean something else, and cost no row."""
+    for column in _CHECKS.keys() & record.keys():
+        try:
+            if record[column] not in (None, ""):
+                _CHECKS[column](_READERS[_FIELD_OF[column]](record[column]))
+        except TypeError, ValueError, InvalidInput:
+            yield column
+
+
 def _marks(record: Record) -> list[str]:
     """The topics that keep one person's row from being taken for a repeat of another's."""
     user, author = user_of(record), column_of(record, "author")
-    marks = [f"{WHOSE}{user}"[:LABEL_CHARACTERS]] if user else []
+    marks = user_topics(user) if user else []
     return marks + author_topics(author and str(record[author]), str(record["text"]))
 
 
@@ -93,5 +112,10 @@ _READERS = {
     **dict.fromkeys(("allow", "topics"), _items),
     **dict.fromkeys(("created", "verified", "valid_from", "valid_to"), _time),
     "private": _flag,
+}
+_CHECKS: dict[str, Callable[[Any], object]] = {
+    "updated_at": times.moment,
+    "expiration_date": times.end,
+    "categories": clean_topics,
 }
 _FIELD_OF = {column: name for name in _READERS for column in NAMES.get(name, (name,))}

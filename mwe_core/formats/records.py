@@ -152,6 +152,8 @@ def _with_text(value: Any, columns: Sequence[str], wanted: str) -> Record | Inva
     if column is None:
         return InvalidInput(f"The row lacks {wanted}.")
     text = record.pop(column)
+    if column == "assistant":  # Then `user` is the other half of a chat, however short.
+        record.pop("user", None)
     if not isinstance(text, str | None):
         return InvalidInput(f"The row's {column} is not text. Put it in quotes.")
     return record | {"text": text or ""}

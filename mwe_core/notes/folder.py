@@ -139,7 +139,12 @@ def _walk(root: str, inside: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
 def _with_unique_ids(
     notes: list[Note], problems: list[Problem], known: Mapping[str, str]
 ) -> list[Note]:
-    stated = {note.path: note.id for note in notes if note.fields.get("id")}
+    # Another machine may have written its path where this one knew it by its name, or the reverse.
+    stated = {
+        note.path: note.id
+        for note in notes
+        if note.fields.get("id") and known.get(note.path) not in note.ids[1:]
+    }
     holders = {id_: path for path, id_ in known.items() if stated.get(path, id_) == id_}
     taken = {*stated.values(), *holders}
     stems = Counter(note.id for note in notes if note.path not in stated)

@@ -1,13 +1,13 @@
 """One note: what it says, and its text as it is written."""
 
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from mwe_core.model import limits, times
 from mwe_core.model.errors import InvalidInput
-from mwe_core.model.facts import KINDS
+from mwe_core.model.facts import FOLDER, KINDS
 from mwe_core.notes import front_matter, revisions, titles
 from mwe_core.notes.front_matter import Setting, Value
 from mwe_core.seams.matching import Standing
@@ -57,18 +57,43 @@ class Note(NamedTuple):
     def revision(self) -> int:
         return revisions.of(self.fields)
 
-    def completed(self, kind: str | None, known: Container[str] = ()) -> Note:
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2][:-3]
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Its id, then any other that it may have had: its name stands in while that is unique."""
+        by_place = (self.name, self.path[:-3])
+        return tuple(dict.fromkeys((self.id, *by_place))) if self.id in by_place else (self.id,)
+
+    @property
+    def tags(self) -> list[str]:
+        tags = self.fields.get("tags") or []
+        return [tags] if isinstance(tags, str) else tags
+
+    @property
+    def folder_topics(self) -> list[str]:
+        """With no title of its own, its sub-folder may be all that says whom it is about."""
+        parts = [part for part in self.path.split("/")[:-1] if part.lower() not in _KIND_OF_FOLDER]
+        if not parts or _own_title(self.fields) not in (None, self.name.strip()):
+            return []
+        return [FOLDER + "/".join(parts).casefold()[len(FOLDER) - limits.LABEL_CHARACTERS :]]
+
+    def completed(self, kind: str | None, known: Collection[str] = ()) -> Note:
         """With this kind if it has none, and with its file's name as its title if that counts.
 
-        If its fact has had the text, with the name or without, it is read in that way again.
+        `known` holds the texts of its fact. It is read as those were, with the name or without.
         """
         bare = self._replace(kind=self.kind or kind)
         if self.fields.get("title") or not self.text:
             return bare
-        name = self.path.rpartition("/")[2][:-3].strip()
+        name = self.name.strip()
         named = bare._replace(text=_joined(name, self.text), name_as_title=name)
         if (named.text in known) != (bare.text in known):
             return named if named.text in known else bare
+        if known:
+            return named if any(text.startswith(f"{name}\n\n") for text in known) else bare
         return (
             named if titles.is_title(name, self.text, self.kind, _one(self.fields, "id")) else bare
         )

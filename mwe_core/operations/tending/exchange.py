@@ -6,6 +6,7 @@ from functools import partial
 from attrs import evolve
 
 from mwe_core.dedup.survivors import cycle_breakers
+from mwe_core.home.formatting import KnownTexts
 from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import Claim, Fact
 from mwe_core.model.names import GLOBAL, Wiki
@@ -19,12 +20,13 @@ from mwe_core.operations.tending.intake import Intake, claim_of, unfit
 from mwe_core.operations.tending.ledger import Ledger
 from mwe_core.operations.tending.noted import kept_apart
 from mwe_core.operations.tending.old_copies import OLD_COPY, combine_unless_old
-from mwe_core.operations.tending.past import Pasts
+from mwe_core.operations.tending.past import Past, Pasts, looks_formatted
 from mwe_core.operations.tending.versions import Combined, Version, of_fact, of_note
 from mwe_core.seams import JournalQuery, Standing
 from mwe_core.text.authors import author_topics
 
 _CHANGED_AND_HIDDEN = "it has changed, but its fact is not for the whole wiki. See `mwe share`"
+_FORMATTED = "its markup or spacing changed in its note, perhaps by a formatter"
 _PURGED = "a fact from this note was purged. Delete it, or give it another id and file name"
 
 
@@ -42,6 +44,7 @@ class Exchange:
         self._public = {fact.id: key for key, fact in self._facts.items() if self._is_public(fact)}
         self._wanted: dict[str, Version] = {}
         self._spare: dict[str, str] = {}
+        self._held: dict[str, str] = {}
         self._hidden: set[str] = set()
         self._to_empty: list[Note] = []
         self._revisions: dict[str, int] = {}
@@ -66,14 +69,27 @@ class Exchange:
         successor = note.superseded_by
         if successor and successor not in self._facts and self._purged.anywhere(successor):
             note = note._replace(superseded_by=None)
-        fact = self._facts.get(note.id)
-        return note.completed(kind, self._pasts.of(fact).texts if fact else ())
+        if note.id not in self._facts:
+            return note.completed(kind)
+        past = self._pasts.of(self._facts[note.id])
+        note = note.completed(kind, past.texts)
+        if note.text not in past.texts and self._is_changed_by_hand(note, past):
+            for text in (past.present, *sorted(past.texts)):
+                if note.text in KnownTexts([text]):  # Only its layout differs.
+                    return note._replace(text=text)
+        return note
+
+    def _is_changed_by_hand(self, note: Note, past: Past) -> bool:
+        seen = (
+            self._ledger.seen(note.id).revision if self._ledger.base(note.id) else past.revision()
+        )
+        return note.revision <= seen
 
     def _weigh(self, actor: Actor, key: str) -> None:
         fact, note = self._facts.get(key), self._notes.get(key)
         if fact is None:
-            if note and self._purged.anywhere(key):
-                self._weigh_purged(note)
+            if note and (purged_id := next(filter(self._purged.anywhere, note.ids), None)):
+                self._weigh_purged(note._replace(id=purged_id))
             elif note and (reason := unfit(note)):
                 self.passed_over[reason] += 1
             elif note:
@@ -93,7 +109,7 @@ class Exchange:
 
     def _weigh_purged(self, note: Note) -> None:
         """A file that only has the same name may hold something new, and is not emptied."""
-        is_its_note = note.fields.get("id") or self._ledger.is_as_when_purged(note)
+        is_its_note = note.fields.get("id") == note.id or self._ledger.is_as_when_purged(note)
         if (
             note.text
             and is_its_note
@@ -109,14 +125,23 @@ class Exchange:
         if not self._purged.ids or of_note(note).text in ("", *self._pasts.of(fact).texts):
             return False
         query = JournalQuery(readers=None, about=[fact.id], actions=["similar"])
+        is_kept_aside = key in self._spare or key in self._held
         return bool(self._purged.here(key)) or any(
             entry.fact_id in self._purged.ids and entry.similarity is None
-            for entry in (actor.transaction.journal(query) if key in self._spare else ())
+            for entry in (actor.transaction.journal(query) if is_kept_aside else ())
         )
 
     def _weigh_both(self, key: str, fact: Fact, note: Note) -> None:
         ours, theirs, base = self._ours(fact), of_note(note), self._ledger.base(key)
         seen, past = self._ledger.seen(key), self._pasts.of(fact)
+        start = past.version_marked(base) or ours
+        if (
+            theirs.text not in past.texts
+            and looks_formatted(start.text, theirs.text)
+            and self._is_changed_by_hand(note, past)
+        ):
+            self._held[key], theirs = theirs.text, theirs._replace(text=start.text)
+            self._conflicts[key] = Problem(note.path, f"{_FORMATTED}. See `mwe review`")
         is_undo = partial(self._is_put_back, note, ours, theirs)
         combined = combine_unless_old(ours, theirs, base, note.revision, seen, past, is_undo)
         self._want(key, note, combined)
@@ -166,28 +191,43 @@ class Exchange:
                 fact = self.intake.add(name, claim_of(note, Claim("", self._wiki.name)), wanted)
             except InvalidInput as error:
                 self.problems.append(Problem(name, str(error)))
-        elif fact and key not in self._hidden and wanted != self._ours(fact):
-            fact = fact if self.intake.revise(name, fact, wanted, note and note.author) else None
+        elif fact and key not in self._hidden:
+            if wanted != self._ours(fact) and not self.intake.revise(name, fact, wanted):
+                fact = None
+            elif note and note.author:
+                self.intake.name_author(fact, note.author, wanted.text)
+        if (
+            fact
+            and key in self._held
+            and not self.intake.hold(name, fact, self._held[key], _FORMATTED)
+        ):
+            fact = None
         if fact is None:
             del self._wanted[key]
             return
         self._revisions[key] = self._next_revision(key, wanted)
         self._facts[key] = fact
         self._ledger.know(key, fact)
-        if key in self._spare:
-            version = Version(self._spare[key], "active", None, None)
-            readers = (None, None) if key in self._hidden else (fact.owner, fact.allow)
-            claim = Claim(version.text, fact.wiki, None, fact.kind, *readers)
-            claim = evolve(claim, topics=author_topics(note and note.author, version.text))
-            if spare := self.intake.add(name, claim, version, beside=fact):
-                self._facts[spare.id], self._wanted[spare.id] = spare, version
-                self._ledger.unsettled.add(spare.id)
-                self._ledger.know(spare.id, spare)
-            else:
-                del self._wanted[key]  # The note keeps the text that the wiki would not take.
-                return
-        if note:
+        if key in self._spare and not self._add_spare(name, key, note and note.author):
+            del self._wanted[key]  # The note keeps the text that the wiki would not take.
+        elif note:
             self._ledger.agree(key, note.path, of_note(note).mark, note.revision)
+
+    def _add_spare(self, name: str, key: str, author: str | None) -> bool:
+        fact, version = self._facts[key], Version(self._spare[key], "active", None, None)
+        topics = author_topics(author, version.text)
+        claim = Claim(version.text, fact.wiki, kind=fact.kind, topics=topics)
+        if len(fact.readers) == 1:
+            claim = evolve(claim, private=True)
+        elif key not in self._hidden:
+            claim = evolve(claim, owner=fact.owner, allow=fact.allow)
+        spare = self.intake.add(name, claim, version, beside=fact)
+        if spare:
+            self._ledger.unsettled.add(spare.id)
+            self._ledger.know(spare.id, spare)
+            if self._is_public(spare):
+                self._facts[spare.id], self._wanted[spare.id] = spare, version
+        return bool(spare)
 
     def _next_revision(self, key: str, wanted: Version) -> int:
         note, base = self._notes.get(key), self._ledger.base(key)
@@ -204,7 +244,7 @@ class Exchange:
         revision = 0
         if start:
             # A change that is refused is outranked, or its machine would refuse ours in turn.
-            is_doubtful = key in self._conflicts or past.goes_back(start, wanted)
+            is_doubtful = key in self._conflicts or past.is_doubtful(start, wanted)
             revision = revisions.after(max(present, seen), is_doubtful)
         # With no state to go by, it must still be above those of any copy that is older.
         return max(revision, seen if base else past.revision())
@@ -221,7 +261,8 @@ class Exchange:
             path = note.path if note else self._ledger.path(key) or outflow.default_path(key, fact)
             if path in self._unreadable:
                 continue
-            if not (note and (of_note(note), note.revision) == (wanted, revision)):
+            is_sent = note and (of_note(note), note.revision) == (wanted, revision)
+            if not is_sent or (note and outflow.missing_author(note, fact, wanted)):
                 try:
                     if note:
                         source = outflow.revised_note(note, fact, wanted, revision)

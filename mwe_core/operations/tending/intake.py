@@ -1,6 +1,7 @@
 """Notes coming into a wiki. A note never chooses its owner, its readers or its page."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from attrs import evolve
 
@@ -8,6 +9,7 @@ from mwe_core.model import times
 from mwe_core.model.errors import MweError
 from mwe_core.model.facts import AUTHOR, KINDS, Claim, Fact, clean_text, clean_topics, listed
 from mwe_core.model.limits import LABEL_CHARACTERS
+from mwe_core.model.names import name_of
 from mwe_core.model.results import Problem
 from mwe_core.notes.note import Note
 from mwe_core.operations import index_record
@@ -19,6 +21,8 @@ from mwe_core.operations.indexing import Indexed, index
 from mwe_core.operations.lookup import KEPT
 from mwe_core.operations.tending.purged import Purged
 from mwe_core.operations.tending.versions import Version
+from mwe_core.operations.upkeep import reconciler
+from mwe_core.operations.upkeep.pasts import Pasts
 from mwe_core.seams import FactQuery
 from mwe_core.text.authors import author_topics
 
@@ -56,7 +60,7 @@ def unfit(note: Note) -> str | None:
 
 
 def claim_of(note: Note, defaults: Claim) -> Claim:
-    topics = [*listed(note.fields.get("tags") or defaults.topics or ())]
+    topics = [*(note.tags or listed(defaults.topics or ())), *note.folder_topics]
     # As topics, so that consolidating the wiki keeps apart what consolidating the folder would.
     topics += [f"project:{note.project}"[:LABEL_CHARACTERS]] if note.project else []
     topics += author_topics(note.author, note.text)
@@ -87,7 +91,8 @@ class Intake:
         self._new: list[tuple[Fact, Version]] = []
         self._revised: list[tuple[Fact, Version]] = []
         self._pairs: list[tuple[Fact, str]] = []
-        self._authors: dict[str, tuple[str, ...]] = {}
+        self._held: list[tuple[Fact, str, str]] = []
+        self._authors: list[tuple[Fact, tuple[str, ...]]] = []
         self._indexed: Indexed | None = None
         self.problems: list[Problem] = []
 
@@ -107,35 +112,61 @@ class Intake:
             self._pairs.append((fact, beside.id))
         return fact
 
-    def revise(self, name: str, fact: Fact, version: Version, author: str | None) -> bool:
+    def revise(self, name: str, fact: Fact, version: Version) -> bool:
         try:
-            if self._actor.principals.isdisjoint(fact.readers) or not self._actor.may_change(fact):
-                raise MweError("its fact is not yours to change")
-            self._actor.require_write(fact)
+            self._require_change(fact)
             if version.text and version.text != fact.text.strip():
                 self._engine.registry.veto(evolve(fact, text=clean_text(version.text)))
         except MweError as error:
             self.problems.append(Problem(name, str(error)))
             return False
-        if version.text != fact.text.strip() and not any(t.startswith(AUTHOR) for t in fact.topics):
-            self._authors[fact.id] = clean_topics(author_topics(author, version.text))
         self._revised.append((fact, version))
         return True
 
+    def name_author(self, fact: Fact, author: str, text: str) -> None:
+        """Record who a text's "I" is, unless that is known or is the sender."""
+        is_known = any(topic.startswith(AUTHOR) for topic in fact.topics)
+        if not (is_known or author.casefold() == name_of(fact.sender)):
+            with suppress(
+                MweError
+            ):  # It is no change of the note's, so there is nothing to report.
+                if topics := clean_topics(author_topics(author, text)):
+                    self._require_change(fact)
+                    self._authors.append((fact, topics))
+
+    def hold(self, name: str, fact: Fact, text: str, reason: str) -> bool:
+        """Keep a text for review without making it a fact, unless it has been there."""
+        try:
+            self._require_change(fact)
+            text = clean_text(text)
+        except MweError as error:
+            self.problems.append(Problem(name, str(error)))
+            return False
+        if text not in Pasts(self._actor.transaction, [fact.id]).reviewed[fact.id]:
+            self._held.append((fact, text, reason))
+        return True
+
+    def _require_change(self, fact: Fact) -> None:
+        if self._actor.principals.isdisjoint(fact.readers) or not self._actor.may_change(fact):
+            raise MweError("its fact is not yours to change")
+        self._actor.require_write(fact)
+
     @property
     def is_empty(self) -> bool:
-        return not (self._new or self._revised)
+        return not (self._new or self._revised or self._held or self._authors)
 
     def prepare(self) -> None:
         if texts := self._to_index():
             self._indexed = index(self._engine, self._build, texts)
 
     def is_current(self, change: Change) -> bool:
-        facts = {fact.id: fact for fact, _ in self._revised}
+        read = [one[0] for one in self._revised] + [one[0] for one in self._held]
+        facts = {fact.id: fact for fact in read + [one[0] for one in self._authors]}
         return all(fact == facts[fact.id] for fact in change.facts(ids=facts))
 
     def commit(self, change: Change) -> int:
         """Returns the number of facts that changed."""
+        change.take_over(self._actor)
         new = list(placed(self._engine, dict(enumerate(fact for fact, _ in self._new))).values())
         for fact in new:
             change.note("captured", fact.wiki, fact.id, reason="from a note")
@@ -144,10 +175,14 @@ class Intake:
         versions = [version for _, version in self._new]
         for fact, version in (*zip(new, versions, strict=True), *self._revised):
             self._bring_to(change, fact, version)
+        for fact, topics in self._authors:
+            change.update(change.current(fact), "tagged", {"topics": (*fact.topics, *topics)})
         if self._indexed:
             self._indexed.write(change.transaction, dict(enumerate(self._to_index())))
         for fact, other_id in self._pairs:
             change.note("similar", fact.wiki, fact.id, other_id, "both sides changed it")
+        for fact, text, reason in self._held:
+            reconciler.hold(change, change.current(fact), text, reason)
         return len({*change.updated, *(fact.id for fact in new)})
 
     def _to_index(self) -> list[Fact]:
@@ -169,9 +204,7 @@ class Intake:
             if fact.status == "superseded" and version.status == "active":
                 fact = change.put_back(fact, reason)
             if version.text != fact.text.strip():
-                author = self._authors.get(fact.id)
-                topics = {"topics": (*fact.topics, *author)} if author else {}
-                fact = change.update(fact, "edited", {"text": version.text, **topics}, reason)
+                fact = change.update(fact, "edited", {"text": version.text}, reason)
             is_news = fact.status == "active" or successor not in (None, fact.superseded_by)
             if version.status == "superseded" and is_news:
                 fact = change.supersede(fact, successor, reason)

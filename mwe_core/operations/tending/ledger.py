@@ -19,12 +19,16 @@ from mwe_core.notes.note import Note
 from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import reading
 from mwe_core.operations.engine import Engine
+from mwe_core.operations.tending.former_ids import with_former_ids
 from mwe_core.operations.tending.intake import facts_by_key
 from mwe_core.operations.tending.old_copies import Seen
+from mwe_core.operations.tending.past import Pasts
 from mwe_core.operations.tending.purged import Purged
 from mwe_core.operations.tending.sync_state import SyncState, folder_of
 from mwe_core.operations.tending.versions import Mark
 from mwe_core.operations.upkeep import bookmarks
+
+_RULES = 2  # Raised when notes that have not changed need to be weighed again.
 
 
 class Sides(NamedTuple):
@@ -45,7 +49,7 @@ class Ledger:
         self.purged = Purged.load(actor, wiki.name)
         last.drop(self.purged)  # Another home on this store may have purged one.
         # Which facts go out, and which may be changed, depends on these.
-        self._view = [wiki.owner, sorted(wiki.shared_with), sorted(actor.principals)]
+        self._view = [wiki.owner, sorted(wiki.shared_with), sorted(actor.principals), _RULES]
         self._since = last.mark if last.view == self._view else None
         self._has_news = self.mark != self._since
         self._stamps, self._keys, self._fact_ids = last.stamps, last.keys, last.facts
@@ -66,6 +70,7 @@ class Ledger:
         sides = Sides({}, {}, [])
         self._add_facts(sides, actor, None if entries is None else bookmarks.named_by(entries))
         self._add_notes(sides, self._stamps if entries is None else paths & self._stamps.keys())
+        self._find_former_ids(sides, actor)
         self._follow(sides, actor, keys)
         self.unsettled = {*sides.facts, *sides.notes}
         self.withheld -= self.unsettled
@@ -122,6 +127,18 @@ class Ledger:
             with reading(self._engine, self._user) as actor:
                 state.drop(Purged.load(actor, self._wiki))
             state.write(self._path)
+
+    def _find_former_ids(self, sides: Sides, actor: Actor) -> None:
+        notes = [note for key, note in sides.notes.items() if key not in self._fact_ids]
+        others = {other for note in notes for other in note.ids[1:]} & sides.facts.keys()
+        others.difference_update(self._keys.values() if others else ())
+        if not others:
+            return
+        pasts = Pasts(actor, [sides.facts[key] for key in others])
+        texts = {key: pasts.of(sides.facts[key]).texts for key in others}
+        for note in with_former_ids(notes, texts.get):
+            del sides.notes[self._keys[note.path]]
+            sides.notes[note.id], self._keys[note.path] = note, note.id
 
     def _follow(self, sides: Sides, actor: Actor, keys: set[str]) -> None:
         """Add the other side of each key, and successors, since one change can close a ring."""

@@ -16,6 +16,7 @@ from mwe_core.operations.actor import Actor
 from mwe_core.operations.change import PAGE_WRITE_FAILED, changing, reading
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.importing import Row, import_rows
+from mwe_core.operations.tending.former_ids import with_former_ids
 from mwe_core.operations.tending.intake import Intake, claim_of, facts_by_key, unfit
 from mwe_core.operations.tending.noted import mend_cycles
 from mwe_core.operations.tending.past import Pasts
@@ -23,7 +24,7 @@ from mwe_core.operations.tending.purged import Purged
 from mwe_core.operations.tending.versions import of_note
 from mwe_core.seams import FactQuery
 
-_PURGED = "with the id or file name of a purged fact's note"
+_PURGED = "a fact from a note of this id or file name was purged. Delete it, or rename it"
 _RETIRED_SINCE = "it is retired, but its fact is current. Retire that too, or use `mwe sync`"
 
 Texts = dict[str, set[str]]
@@ -46,7 +47,10 @@ def import_notes(
         wiki = actor.wiki(defaults.wiki).name
         purged = Purged.load(actor, wiki)
         known, current = _texts_by_note(actor, wiki)
-    notes = {one.id: one.completed(kind, known.get(one.id, ())) for one in found}
+    notes = {
+        one.id: one.completed(kind, known.get(one.id, ()))
+        for one in with_former_ids(found, known.get)
+    }
     mend_cycles(notes)
     rows: list[Row] = []
     superseded: list[tuple[Note, Claim]] = []
@@ -55,14 +59,16 @@ def import_notes(
     for number, note in enumerate(notes.values()):
         texts = known.get(note.id)
         is_in = texts and note.text in texts
-        is_purged = purged.anywhere(note.id) if texts is None else purged.here(note.id)
+        is_purged = any(map(purged.anywhere, note.ids)) if texts is None else purged.here(note.id)
         try:
             clean_kind(note.kind or "")
             if note.is_retired and note.text in current.get(note.id, ()):
                 problems.append(Problem(note.path, _RETIRED_SINCE))
-            elif reason := unfit(note) or (is_purged and not is_in and _PURGED):
+            elif reason := unfit(note):
                 passed_over.setdefault(reason, []).append(note.path)
                 skipped += 1
+            elif is_purged and not is_in:
+                problems.append(Problem(note.path, _PURGED))
             elif is_in or (texts is not None and note.is_retired):
                 skipped += 1
             elif note.is_retired:

@@ -49,15 +49,28 @@ def revised_note(note: Note, fact: Fact, version: Version, revision: int) -> str
         settings["verified"] = version.verified
     if version.end and version.end != present.end:
         settings["valid_to"] = version.end
-    if not (note.author or names_the_speaker(present.text, plural=True)):
-        settings |= {"author": author} if (author := _author(fact, version.text)) else {}
     required: dict[str, Setting] = {
         "id": note.id,
         "kind": fact.kind,
         "created": fact.created.date(),
     }
     settings |= {name: value for name, value in required.items() if not note.fields.get(name)}
-    return revisions.written(front_matter.changed(source, settings), revision)
+    source = front_matter.changed(source, settings)
+    if author := missing_author(note, fact, version):
+        source = front_matter.changed(source, {"author": author}, above="created")
+    return revisions.written(source, revision)
+
+
+def missing_author(note: Note, fact: Fact, version: Version) -> str | None:
+    """Of a note that says "I" already, only the machine where the fact was captured knows it."""
+    was_said_here = fact.external_id is None and names_the_speaker(fact.text, plural=True)
+    if (
+        note.author
+        or not version.text
+        or (names_the_speaker(note.text, plural=True) and not was_said_here)
+    ):
+        return None
+    return _author(fact, version.text) if names_the_speaker(version.text, plural=True) else None
 
 
 def purged_note(note: Note) -> str:

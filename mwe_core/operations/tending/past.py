@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from itertools import pairwise
 
+from mwe_core.home.formatting import may_be_formatted
 from mwe_core.model import times
 from mwe_core.model.facts import Entry, Fact
 from mwe_core.notes import revisions
@@ -60,6 +61,10 @@ class Past:
         earlier = texts[: texts.index(start.text)]
         return end.text in earlier or _is_nearer(end.text, earlier, start.text)
 
+    def is_doubtful(self, start: Version, end: Version) -> bool:
+        """Whether another machine would not take a change in without a new revision."""
+        return self.goes_back(start, end) or looks_formatted(start.text, end.text)
+
     def is_nearer_than_the_present(self, text: str) -> bool:
         return _is_nearer(text, self.texts, self.present)
 
@@ -67,8 +72,12 @@ class Past:
         """That of its note, had each change been synced."""
         revision = 0
         for start, end in pairwise(self._versions):
-            revision = revisions.after(revision, self.goes_back(start, end))
+            revision = revisions.after(revision, self.is_doubtful(start, end))
         return revision
+
+
+def looks_formatted(old: str, new: str) -> bool:
+    return bool(old and new) and old != new and may_be_formatted(old, new)
 
 
 def _version(text: str, status: str) -> Version:

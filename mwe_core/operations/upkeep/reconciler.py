@@ -119,7 +119,7 @@ class Reconciler:
             change.note("similar", found.wiki, fact_id, fact_id, reason, 1.0)
         held = [(fact_id, text) for fact_id, text in found.held if fact_id not in found.spared]
         for fact_id, text in held:
-            _hold(change, facts[fact_id], text, found.held[fact_id, text])
+            hold(change, facts[fact_id], text, found.held[fact_id, text])
         self._rehouse(change, found, facts)
         self.counts.update(
             moved=len(moves),
@@ -177,7 +177,7 @@ class Reconciler:
                     stamps[page] = files.stamp(f"{tree.folder(found.wiki)}/{page}")
 
 
-def _hold(change: Change, fact: Fact, text: str, reason: str) -> None:
+def hold(change: Change, fact: Fact, text: str, reason: str) -> None:
     """Keep a page's text for review, with the readers of the fact that it was typed over."""
     held = evolve(
         fact,
