@@ -35,6 +35,7 @@ def test_superseding_an_unknown_or_retired_fact_fails(ana):
     assert len(ana.list(all=True)) == 3
 
 
+@pytest.mark.slow
 def test_of_racing_supersedes_one_wins(ana):
     old = ana.capture(KILN).fact_id
     code = f"""

@@ -142,6 +142,7 @@ def test_undo_leaves_what_has_changed_and_its_pairs_stay_apart(ana):
         ana.undo("unknown")
 
 
+@pytest.mark.slow
 def test_a_held_lock_gives_skipped_and_a_dead_holder_does_not(ana, mwe):
     plant(ana, {}, {})
     holder = start("with memory._engine.sole_pass(): print(flush=True); input()")

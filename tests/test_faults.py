@@ -43,6 +43,7 @@ def test_a_full_disk(campaign):
     assert campaign.broken == [] and campaign.cut_short
 
 
+@pytest.mark.slow
 def test_read_only_pages(campaign):
     for operation in OPERATIONS * 2:
         campaign.protect_pages(operation)
@@ -91,6 +92,7 @@ def test_the_check_can_fail(campaign, fault, sabotage):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_the_campaign_catches_an_engine_that_does_not_render_what_is_pending(campaign, monkeypatch):
     monkeypatch.setattr("mwe_core.operations.upkeep.compile.Compilation.run", lambda self: None)
     for operation in OPERATIONS * 2:

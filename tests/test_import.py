@@ -122,6 +122,7 @@ def test_import_gives_the_verdicts_of_capturing_one_by_one(ana, tmp_path, monkey
 
 
 @pytest.mark.parametrize("dedup", [True, False])
+@pytest.mark.slow
 def test_a_second_run_completes_an_import_that_was_killed(ana, tmp_path, monkeypatch, dedup):
     lines = [f"Entry number {number}" for number in range(100)]
     (tmp_path / "a.txt").write_text("\n".join(lines))

@@ -49,6 +49,7 @@ class TestEmbedder(EmbedderTests):
         return bundled("embedder", request.param)
 
 
+@pytest.mark.slow
 def test_mwe_runs_without_pytest():
     code = "import sys; sys.modules['pytest'] = None; import mwe_core.cli as cli; "
     code += "sys.exit(cli.main(['capture', 'Buy milk']))"

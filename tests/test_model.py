@@ -425,6 +425,7 @@ class Machine(RuleBasedStateMachine):
 
 
 @pytest.mark.usefixtures("home")  # On each store.
+@pytest.mark.slow
 def test_every_operation_against_the_model(request, store_name):
     server = request.getfixturevalue("postgres") if store_name == "postgres" else None
     done = Counter()

@@ -142,6 +142,7 @@ def test_an_importer_who_is_a_group_in_the_archive_imports_nothing(lived_in, tmp
         assert copy.as_user("ana").list() == []
 
 
+@pytest.mark.slow
 def test_a_backup_taken_while_writers_run_restores_whole(ana, tmp_path):
     ana.capture("First")
     code = "for n in range(300): print(memory.capture(f'Note {n}').fact_id, flush=True)"

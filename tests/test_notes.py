@@ -110,8 +110,7 @@ def test_what_is_no_note_and_what_is_passed_over(ana, notes):
         write_note(notes, f"memory/{name}.md", "## Meetings\n\n![[Meetings.base]]")
     result = ana.consolidate(notes=notes)
     assert (result.compared, sorted(result.passed_over.values())) == (0, [1, 2, 2])
-    (pair,) = ana.consolidate(notes=notes, kind="memory").review
-    assert {pair.a, pair.b} == {"other/e", "loose/e"}
+    assert merges(ana.consolidate(notes=notes, kind="memory")) == [("other/e", "loose/e")]
 
 
 @pytest.mark.parametrize(
@@ -244,14 +243,14 @@ def test_any_value_can_be_set_in_any_style(head, value):
 @pytest.mark.skipif(not (SHARED / "data").exists(), reason="needs the public data")
 @pytest.mark.parametrize("name", ["madr", "kepano-obsidian"])
 def test_real_folders_are_read_whole_and_only_two_fields_change(ana, notes, name):
-    (inner := notes / "memory").mkdir()
     for path in (SHARED / "data" / "notes" / name).rglob("*.md"):
-        shutil.copyfile(path, inner / f"{path.parent.name} {path.name}")
+        shutil.copyfile(path, notes / f"{path.parent.name} {path.name}")
     first = ana.consolidate(notes=notes, kind="memory")
     assert (first.problems, first.superseded) == ((), ())
     assert first.compared + sum(first.passed_over.values()) == len(snapshot(notes))
-    # A kind's folder is no sub-folder, which would keep the copies apart.
-    shutil.copytree(inner, inner / "memory")
+    (notes / "z").mkdir()
+    for path in list(notes.glob("*.md")):
+        shutil.copyfile(path, notes / "z" / path.name)
     before = snapshot(notes)
     assert len(ana.consolidate(notes=notes, kind="memory").superseded) == first.compared > 0
     for path, data in snapshot(notes).items():

@@ -235,7 +235,7 @@ def test_a_fact_made_private_leaves_its_note_and_the_other_machine(ana, there, t
     for memory in (ana, there) * 2:
         assert memory.sync(notes, wiki=team).problems == ()
     assert not any(b"zebra" in data for data in snapshot(notes).values())
-    assert (there.list(), texts(ana.list())) == ([], [fact.text, *["Ben's edit"] * edited])
+    assert (texts(there.list()), ana.list()[0].text) == (["Ben's edit"] * edited, fact.text)
     ana.share(fact.id, allow=[team])
     for memory in (ana, there):
         memory.sync(notes, wiki=team)

@@ -328,15 +328,6 @@ def test_a_formatter_changes_no_fact_but_an_edit_of_markup_travels(ana, there, t
     assert (sync().conflicts, sync(there).conflicts, texts(there.list())) == ((), (), [text])
 
 
-def test_an_edit_of_a_note_whose_fact_went_private_is_private_too(ana, ben, team, notes, sync):
-    fact = ana.capture(TITLE, wiki=team).fact
-    sync()
-    write_note(notes, f"memory/{fact.id}.md", f"{TITLE} and asthma", id=fact.id)
-    ana.share(fact.id, private=True)
-    sync(), sync()
-    assert (len(ana.list()), ben.list(), files_with(b"diabetes", notes)) == (2, [], [])
-
-
 def test_sharing_a_wiki_leaves_out_private_history_and_conflicts(ana, ben, notes, tmp_path):
     write_note(tmp_path / "old", "memory/a.md", TITLE, status="superseded")
     ana.import_file(tmp_path / "old", private=True)

@@ -199,17 +199,6 @@ def test_two_authors_notes_stay_apart_in_the_wiki(ana, team, notes):
     assert len(ana.consolidate(wiki=team).superseded) == 1
 
 
-@pytest.mark.parametrize("path", ["{}/allergies.md", "memory/{}/notes.md", "memory/{}/a.md"])
-def test_untitled_notes_in_two_folders_go_to_review(ana, team, notes, path):
-    for name in ("Ben", "Cleo"):
-        write_note(notes, path.format(name), ALLERGY)
-        assert ana.import_file(notes).captured == 1
-    result = ana.consolidate(notes=notes, kind="memory")
-    assert (result.superseded, len(result.review)) == ((), 1)
-    ana.sync(notes, wiki=team, kind="memory")
-    assert (ana.consolidate().superseded, len(ana.list())) == ((), 4)
-
-
 def test_users_who_differ_by_case_stay_apart_in_the_wiki_and_its_notes(ana, team, notes, tmp_path):
     for user, captured in (("cus_AbC", 1), ("cus_abc", 1), ("cus_aBc", 1), ("cus_AbC", 0)):
         (tmp_path / "rows.csv").write_text(f"user_id,text\n{user},Likes tea")

@@ -3,12 +3,12 @@
 from datetime import datetime
 
 from mwe_core.model import limits
-from mwe_core.model.facts import AUTHOR, FOLDER, RULES_PAGE, WHOSE, Fact
+from mwe_core.model.facts import AUTHOR, RULES_PAGE, WHOSE, Fact
 from mwe_core.model.names import GLOBAL, name_of
 from mwe_core.text.references import means_another_time, names_the_speaker
 
 # Topics that a note's front matter became. They tell facts apart, where others only label them.
-_DISTINCT = ("project:", "status:", FOLDER)
+_DISTINCT = ("project:", "status:")
 
 
 class FactRules:
@@ -34,7 +34,7 @@ class FactRules:
     def obstacle(self, kept: Fact, new: Fact) -> str | None:
         """Why a fact is not dropped for one that says the same, unless a person decides so."""
         if any(topic.startswith(_DISTINCT) for topic in {*new.topics} - {*kept.topics}):
-            return "the same, of another project, status or folder"
+            return "the same, of another project or status"
         days = kept.valid_from.date(), new.valid_from.date()
         if means_another_time(new.text, *days) or means_another_time(kept.text, *days):
             return "the same words, said on another day"

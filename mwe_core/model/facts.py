@@ -15,7 +15,7 @@ KINDS = ("memory", "decision", "work-state", "person")
 RULES_PAGE = "rules.md"
 PAGE_EDIT = "page_edit"  # The decay reason of a hand edit that waits for review.
 AUTHOR = "author:"  # The start of a topic that says who a text's "I" is, if not its sender.
-FOLDER = "folder:"  # The start of a topic that names the sub-folder of an untitled note.
+
 WHOSE = "whose:"  # The start of a topic that names the user of an imported row.
 
 Status = Literal["active", "superseded", "forgotten", "skipped", "staged"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mwe_core.model import limits, times
 from mwe_core.model.errors import InvalidInput
-from mwe_core.model.facts import FOLDER, KINDS
+from mwe_core.model.facts import KINDS
 from mwe_core.notes import front_matter, revisions, titles
 from mwe_core.notes.front_matter import Setting, Value
 from mwe_core.seams.matching import Standing
@@ -71,14 +71,6 @@ class Note(NamedTuple):
     def tags(self) -> list[str]:
         tags = self.fields.get("tags") or []
         return [tags] if isinstance(tags, str) else tags
-
-    @property
-    def folder_topics(self) -> list[str]:
-        """With no title of its own, its sub-folder may be all that says whom it is about."""
-        parts = [part for part in self.path.split("/")[:-1] if part.lower() not in _KIND_OF_FOLDER]
-        if not parts or _own_title(self.fields) not in (None, self.name.strip()):
-            return []
-        return [FOLDER + "/".join(parts).casefold()[len(FOLDER) - limits.LABEL_CHARACTERS :]]
 
     def completed(self, kind: str | None, known: Collection[str] = ()) -> Note:
         """With this kind if it has none, and with its file's name as its title if that counts.

@@ -52,7 +52,7 @@ class Actor:
         self.principals = self.principals_of(self.principal)
         self.named: dict[str, str] = {}
         """The spellings of the users that it was given who have none on record."""
-        self.private: set[str] = set()
+        self.restricted: set[str] = set()
         """The ids of the facts whose readers it was told, and did not take from their wiki."""
 
     def account(self, name: str) -> Account | None:

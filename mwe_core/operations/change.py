@@ -44,7 +44,7 @@ class Change(Actor):
     def take_over(self, drafter: Actor) -> None:
         """Record what was asked of the actor that drafted this change's facts."""
         self.named |= drafter.named
-        self.private |= drafter.private
+        self.restricted |= drafter.restricted
 
     def current(self, fact: Fact) -> Fact:
         """A row as this change has left it so far, which the store learns only at the end."""
@@ -129,8 +129,8 @@ class Change(Actor):
         if self.updated:
             self.transaction.update_facts(list(self.updated.values()))
         # Nothing in a row tells "only for these" from "for all who had the wiki then".
-        for fact in (*self.added, *self.updated.values()) if self.private else ():
-            if fact.id in self.private:
+        for fact in (*self.added, *self.updated.values()) if self.restricted else ():
+            if fact.id in self.restricted:
                 self.note("restricted", fact.wiki, fact.id)
         if self.entries:
             self.save_spellings()

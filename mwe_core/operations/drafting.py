@@ -30,7 +30,7 @@ class Drafter:
         valid_from, valid_to = _window(claim, created)
         fact_id = new_id()
         if claim.private or claim.allow is not None:
-            self._actor.private.add(fact_id)
+            self._actor.restricted.add(fact_id)
         return Fact(
             id=fact_id,
             text=text,

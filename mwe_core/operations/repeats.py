@@ -102,7 +102,7 @@ def release(
             or not change.has_access(repeat.wiki, repeat.sender)
         ):
             repeat = change.update(repeat, "shared", {"owner": repeat.sender, "allow": ()})
-            change.private.add(repeat.id)
+            change.restricted.add(repeat.id)
         twin = next((one for one in released if _stands_for(change, one, repeat)), None)
         if twin:
             point_at(change, repeat, twin)

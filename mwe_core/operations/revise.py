@@ -43,7 +43,7 @@ def draft_correction(engine: Engine, actor: Actor, old: Fact, claim: Claim) -> F
     new = Drafter(engine, actor).draft(inherit(actor, old, claim))
     actor.require_no_wider(old, new.allow)
     if claim.allow is None and not claim.private:
-        actor.private.discard(new.id)  # Its readers are restricted only if the old fact's were.
+        actor.restricted.discard(new.id)  # Its readers are restricted only if the old fact's were.
     return new
 
 

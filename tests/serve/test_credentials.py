@@ -57,6 +57,7 @@ def test_an_import_refuses_only_the_line_with_the_credential(mwe):
     assert result["captured"] == len(ORDINARY) + 1
 
 
+@pytest.mark.slow
 def test_ordinary_text_and_help_load_neither_rules_nor_servers():
     script = (
         "import sys; from mwe_core.cli import main\n"

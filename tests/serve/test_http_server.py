@@ -18,6 +18,7 @@ def url(ana):
         yield address
 
 
+@pytest.mark.slow
 def test_the_first_start_prints_a_link_that_signs_in():
     command = [sys.executable, "-m", "mwe_core.cli", "serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:

@@ -128,6 +128,7 @@ def noisy_plugin(tmp_path):
     return str(folder.parent)
 
 
+@pytest.mark.slow
 def test_the_handshake_loads_no_embedder(ana, home, noisy_plugin):
     ana.capture("Answer in Italian", page="rules.md")
 
@@ -139,6 +140,7 @@ def test_the_handshake_loads_no_embedder(ana, home, noisy_plugin):
     assert "Answer in Italian" in said and not (home / "loading").exists()
 
 
+@pytest.mark.slow
 def test_stdout_carries_only_protocol(noisy_plugin, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", noisy_plugin)
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
@@ -156,6 +158,7 @@ def test_stdout_carries_only_protocol(noisy_plugin, monkeypatch):
     assert "noise on import" in log and "noise in a call" in log
 
 
+@pytest.mark.slow
 def test_upkeep_runs_on_a_timer(ana, home):
     ana.capture("The glaze is blue", page="glaze.md")
     page = home / "wikis" / "ana" / "glaze.md"

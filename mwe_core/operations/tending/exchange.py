@@ -217,9 +217,7 @@ class Exchange:
         fact, version = self._facts[key], Version(self._spare[key], "active", None, None)
         topics = author_topics(author, version.text)
         claim = Claim(version.text, fact.wiki, kind=fact.kind, topics=topics)
-        if len(fact.readers) == 1:
-            claim = evolve(claim, private=True)
-        elif key not in self._hidden:
+        if key not in self._hidden:  # Else it is someone's own words to the wiki, and stays so.
             claim = evolve(claim, owner=fact.owner, allow=fact.allow)
         spare = self.intake.add(name, claim, version, beside=fact)
         if spare:

@@ -60,7 +60,7 @@ def unfit(note: Note) -> str | None:
 
 
 def claim_of(note: Note, defaults: Claim) -> Claim:
-    topics = [*(note.tags or listed(defaults.topics or ())), *note.folder_topics]
+    topics = [*(note.tags or listed(defaults.topics or ()))]
     # As topics, so that consolidating the wiki keeps apart what consolidating the folder would.
     topics += [f"project:{note.project}"[:LABEL_CHARACTERS]] if note.project else []
     topics += author_topics(note.author, note.text)

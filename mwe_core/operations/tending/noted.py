@@ -11,7 +11,7 @@ from mwe_core.dedup.matcher import Matcher
 from mwe_core.dedup.survivors import cycle_breakers
 from mwe_core.model import times
 from mwe_core.model.errors import FactNotFound, InvalidInput
-from mwe_core.model.facts import FOLDER, WHOSE, clean_kind
+from mwe_core.model.facts import WHOSE, clean_kind
 from mwe_core.model.results import Merge, Problem, ReviewPair, Run, Undone
 from mwe_core.notes import front_matter
 from mwe_core.notes.folder import NoteFolder
@@ -80,10 +80,8 @@ class NotedFacts:
             return f"the same, but {new.status} does not yield to {kept.status}"
         if len({one.name_as_title.casefold() for one in (kept, new) if one.name_as_title}) > 1:
             return "the same, under another name"
-        if _marks(kept, WHOSE) != _marks(new, WHOSE):
+        if _users(kept) != _users(new):
             return "the same, of another user"
-        if _marks(kept, FOLDER) != _marks(new, FOLDER):
-            return "the same, in another folder"
         if (kept.valid_from, kept.valid_to) != (new.valid_from, new.valid_to):
             return "the same, for another time"
         return _shift(kept.text, kept, new) or _shift(new.text, kept, new)
@@ -195,9 +193,9 @@ def mend_cycles(notes: dict[str, Note]) -> list[str]:
     return mended
 
 
-def _marks(note: Note, start: str) -> set[str]:
-    topics = map(str.casefold, (*note.tags, *note.folder_topics))
-    return {topic for topic in topics if topic.startswith(start)}
+def _users(note: Note) -> set[str]:
+    topics = map(str.casefold, note.tags)
+    return {topic for topic in topics if topic.startswith(WHOSE)}
 
 
 def _shift(text: str, one: Note, other: Note) -> str | None:

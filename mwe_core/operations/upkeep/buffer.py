@@ -191,5 +191,5 @@ def _make_private(engine: Engine, sender: str, claims: Sequence[Fact]) -> None:
         with changing(engine, sender) as change:
             for claim in change.facts(ids=[claim.id for claim in claims], statuses=["staged"]):
                 change.update(claim, "shared", {"owner": claim.sender, "allow": ()})
-                change.private.add(claim.id)
+                change.restricted.add(claim.id)
         raise _Changed

@@ -192,6 +192,6 @@ def hold(change: Change, fact: Fact, text: str, reason: str) -> None:
         external_id=None,
         **former_readers.for_new_text(change, fact),
     )
-    change.private.add(held.id)  # Its readers are the fact's, however those were chosen.
+    change.restricted.add(held.id)  # Its readers are the fact's, however those were chosen.
     change.add([held])
     change.note("similar", fact.wiki, held.id, fact.id, reason)
