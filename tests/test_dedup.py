@@ -141,6 +141,7 @@ def families(seed, count=60):
 
 @pytest.mark.parametrize("threshold", [0.5, 0.85, 1.0])
 @pytest.mark.parametrize("one_by_one", [True, False])
+@pytest.mark.slow
 def test_the_index_equals_a_scan_of_everything(ana, threshold, one_by_one):
     def grams(text):
         return {text[at : at + 6] for at in range(len(text) - 5)}

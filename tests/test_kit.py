@@ -24,6 +24,7 @@ def bundled(seam, name):
     return Registry().make(seam, Setup(Path(), name or "onnx", {}, bundled))
 
 
+@pytest.mark.slow
 class TestStore(StoreTests):
     """`open_store` is in conftest.py, and gives each store in turn."""
 

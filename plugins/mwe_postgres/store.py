@@ -23,11 +23,13 @@ _FORMAT_AND_LOCK = (
     f"SELECT version_num, pg_advisory_xact_lock({WRITE_LOCK}) FROM {SCHEMA}.alembic_version"
 )
 
+_FLAVOUR = PostgresFlavour()  # One for every store, so that a process compiles a statement once.
+
 
 class PostgresStore:
     def __init__(self, address: Address) -> None:
         self._connections = Connections(address)
-        self._flavour = PostgresFlavour()
+        self._flavour = _FLAVOUR
         self._indexes = Indexes(HnswIndex())
         self._address = address
         self._exists = self._current = False

@@ -19,6 +19,7 @@ from mwe_sql.vector_index import VectorIndex
 from mwe_sqlite.connection import WAIT_SECONDS, Connection, database_at, naming_lock, remove_log
 from mwe_sqlite.flavour import SqliteFlavour
 
+_FLAVOUR = SqliteFlavour()  # One for every store, so that a process compiles a statement once.
 _KEPT = 4
 _SCRUB_WAIT_SECONDS = 5
 _FORMAT = "SELECT version_num FROM alembic_version"
@@ -32,7 +33,7 @@ _SETTINGS = """
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._flavour = SqliteFlavour()
+        self._flavour = _FLAVOUR
         self._indexes = Indexes(VectorIndex())
         # SQLAlchemy's pool would be a twentieth of a capture.
         self._idle: deque[Connection] = deque()
