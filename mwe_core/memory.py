@@ -13,7 +13,7 @@ from mwe_core.model.errors import InvalidInput
 from mwe_core.model.facts import Claim, Fact, clean_label
 from mwe_core.model.names import Group, Wiki, user_name
 from mwe_core.model.times import When
-from mwe_core.operations import amend, directory, forget, history, lookup, overview, pages, sharing
+from mwe_core.operations import amend, directory, forget, history, lookup, pages, sharing
 from mwe_core.operations.engine import Engine
 from mwe_core.operations.tokens import Tokens
 from mwe_core.seams import Curator, Embedder, Metric, Reranker, Store
@@ -365,7 +365,9 @@ class Memory:
         return backup(self._engine, self.user, folder)
 
     def status(self) -> results.Overview:
-        return overview.status(self._engine, self.user)
+        from mwe_core.operations.overview import status
+
+        return status(self._engine, self.user)
 
     def wikis(self) -> builtins.list[Wiki]:
         """The wikis that this user has access to."""

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from mwe_core.model.results import Forgotten
 from mwe_core.operations.change import changing, reading
 from mwe_core.operations.engine import Engine
-from mwe_core.operations.purge_files import purge_files
 from mwe_core.operations.rekeying import changing_readers
-from mwe_core.operations.tending import sync_state
 
 _ALWAYS_UNREACHED = "backups, exports, git history and other copies of the home"
 
@@ -19,8 +17,10 @@ def forget(
         ids = list(dict.fromkeys(actor.find(ending).id for ending in endings))
     if not ids:
         return Forgotten(0, (), (), "unchanged")
-    if purge:
-        from mwe_core.operations import purge_rows, purge_twins  # They need NumPy.
+    if purge:  # What only a purge needs, NumPy among it, is not loaded for every command.
+        from mwe_core.operations import purge_rows, purge_twins
+        from mwe_core.operations.purge_files import purge_files
+        from mwe_core.operations.tending import sync_state
 
         twins = purge_twins.find(engine, user, ids)
     with (changing_readers if purge else changing)(engine, user) as change:

@@ -7,6 +7,7 @@ import os
 import sqlite3
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 WAIT_SECONDS = 120
 
@@ -19,8 +20,10 @@ class Connection(sqlite3.Connection):
         self._file = database_at(self._path)
         self._log: Identity | None = None
         self.is_spent = False
+        # `Path.as_uri` would import an HTTP client, at the start of every command.
+        address = quote(os.fsencode(path.absolute().as_posix())).lstrip("/")
         super().__init__(
-            f"{path.absolute().as_uri()}?mode=rw",  # It never creates the file.
+            f"file:///{address}?mode=rw",  # It never creates the file.
             timeout=WAIT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
