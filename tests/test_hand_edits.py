@@ -520,3 +520,10 @@ def test_damaged_bookkeeping_is_passed_over(ana, page, mwe, damage):
         path.write_bytes(damage)
     assert mwe("status").code == 0
     assert (ana.upkeep(), ana.doctor()) == (Tended(promoted=1), [])
+
+
+def test_a_rewrite_is_an_edit_though_an_earlier_text_was_shorter(ana):
+    current = "The big kiln by the door is serviced on Fridays"
+    ana.edit(ana.capture("Order the clay").fact_id, current)
+    page_of(ana).write_text(page_of(ana).read_text().replace(current, "Call the new potter"))
+    assert (ana.upkeep().edited, texts(ana.list())) == (1, ["Call the new potter"])

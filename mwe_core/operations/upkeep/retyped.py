@@ -27,8 +27,12 @@ def doubt_about(text: str, current: str, earlier: Sequence[str]) -> str | None:
 def _is_nearer(text: str, earlier: str, current: str) -> bool:
     """By words however they are spelt. If that is a tie, by words and signs as they are written."""
     texts = text, earlier, current
+    words = _spelt_alike(*texts)
+    own, old = set(words[0]), set(words[1])
+    if 2 * len(own & old) < min(len(own), len(old)):  # A new text is nearer to any shorter one.
+        return False
     written = ([piece for piece in pieces(one) if piece != " "] for one in texts)
-    return (_lead(*_spelt_alike(*texts)) or _lead(*written)) > 0
+    return (_lead(*words) or _lead(*written)) > 0
 
 
 def _lead(own: list[str], earlier: list[str], current: list[str]) -> int:
